@@ -1,0 +1,135 @@
+"""N-gram overlap, counted by sorting many texts at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from structdb.overlap.ids import Ids, offsets
+
+
+class Overlap(NamedTuple):
+    """For each pair: what the two texts share, and how much each of them holds."""
+
+    hits: np.ndarray
+    reference: np.ndarray
+    candidate: np.ndarray
+
+    def scores(self) -> np.ndarray:
+        """Precision, recall and F1 in three columns; 0 where a text is empty."""
+        precision = self.hits / np.maximum(self.candidate, 1)
+        recall = self.hits / np.maximum(self.reference, 1)
+        f1 = 2 * precision * recall / np.where(self.hits > 0, precision + recall, 1)
+        return np.column_stack([precision, recall, f1])
+
+
+class Texts:
+    """Texts laid end to end. N-grams run across sentences, never from one text into the next."""
+
+    def __init__(self, ids: np.ndarray, sizes: np.ndarray) -> None:
+        self.ids = ids.astype(np.int64, copy=False)
+        self.sizes = sizes
+        self.text = np.repeat(np.arange(len(sizes)), sizes)
+
+    def ngrams(self, n: int, usable: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The text and the number of each n-gram of usable words. Equal n-grams get equal numbers."""
+        count = max(len(self.ids) - n + 1, 0)
+        keep = self.text[:count] == self.text[n - 1 : n - 1 + count]
+        if usable is not None:
+            for step in range(n):
+                keep &= usable[step : step + count]
+        places = np.flatnonzero(keep)
+        base = int(self.ids.max(initial=0)) + 1
+        grams = self.ids.take(places)
+        for step in range(1, n):
+            if (int(grams.max(initial=0)) + 1) * base >= 1 << 62:
+                grams = _renumber(grams)
+            grams = grams * base + self.ids.take(places + step)
+        if (int(grams.max(initial=0)) + 1) * len(self.sizes) >= 1 << 61:
+            grams = _renumber(grams)
+        return self.text.take(places), grams
+
+    def totals(self, n: int, as_sets: bool) -> np.ndarray:
+        """How many n-grams each text holds."""
+        if not as_sets:
+            return np.maximum(self.sizes - n + 1, 0)
+        text, _, _ = _tally(*self.ngrams(n))
+        return np.bincount(text, minlength=len(self.sizes))
+
+
+class Pairs:
+    """A batch of references and candidates, with the words that each pair has in common."""
+
+    def __init__(self, references: Sequence[Ids], candidates: Sequence[Ids]) -> None:
+        texts = [text.ids for pair in zip(references, candidates, strict=True) for text in pair]
+        sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+        self.texts = Texts(np.concatenate(texts, dtype=np.int64, casting="unsafe"), sizes)
+        self.starts = offsets(sizes)
+        self.common = self._number_common_words()
+
+    def _number_common_words(self) -> np.ndarray:
+        """For each word: 0 if the other text lacks it, else a small number, from 1 within its pair."""
+        ids, text = self.texts.ids, self.texts.text
+        common = np.zeros(len(ids), np.int64)
+        # Each word's position rides in the low bits, because sorting values is far quicker than argsort.
+        id_bits, place_bits = int(ids.max(initial=0)).bit_length(), len(ids).bit_length()
+        keys = ((text >> 1 << id_bits | ids) << place_bits) | np.arange(len(ids))
+        keys.sort()
+        places = keys & (1 << place_bits) - 1
+        edges = _run_edges(keys >> place_bits)
+        first, last = text.take(places.take(edges[:-1])), text.take(places.take(edges[1:] - 1))
+        shared = first != last
+        seen = offsets(shared)
+        before = seen.take(np.searchsorted(first >> 1, np.arange(len(self.texts.sizes) // 2)))
+        common[places] = np.repeat((seen[1:] - before.take(first >> 1)) * shared, np.diff(edges))
+        return common
+
+    def overlap(self, n: int, as_sets: bool) -> Overlap:
+        """Shared n-grams: each as often as the text with fewer of it has it, or once."""
+        text, grams = self.texts.ngrams(n, self.common > 0)
+        bits = int(grams.max(initial=0)).bit_length()
+        keys = (text >> 1 << bits | grams) << 1 | text & 1
+        keys.sort()
+        edges = _run_edges(keys)
+        keys, counts = keys.take(edges[:-1]) >> 1, np.diff(edges)
+        both = np.flatnonzero(keys[1:] == keys[:-1])
+        hits = None if as_sets else np.minimum(counts.take(both), counts.take(both + 1))
+        totals = self.texts.totals(n, as_sets)
+        return Overlap(
+            np.bincount(keys.take(both) >> bits, hits, len(totals) // 2), totals[::2], totals[1::2]
+        )
+
+
+def unit_overlap(units: Ids, reference: Ids, n: int, as_sets: bool) -> Overlap:
+    """The n-grams that each sentence of `units` shares with the whole of `reference`."""
+    sizes = np.concatenate([[len(reference.ids)], np.diff(units.starts)]).astype(np.int64)
+    texts = Texts(np.concatenate([reference.ids, units.ids]), sizes)
+    usable = np.isin(texts.ids, texts.ids[: sizes[0]])
+    text, grams, counts = _tally(*texts.ngrams(n, usable))
+    hits = np.zeros(len(sizes))
+    if known := np.searchsorted(text, 1):
+        found = np.minimum(np.searchsorted(grams[:known], grams), known - 1)
+        clipped = 1 if as_sets else np.minimum(counts, counts.take(found))
+        hits = np.bincount(text, clipped * (grams.take(found) == grams), len(sizes))
+    totals = texts.totals(n, as_sets)
+    return Overlap(hits[1:], totals[:1], totals[1:])
+
+
+def _tally(text: np.ndarray, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct (text, n-gram) pairs in order, and how often each occurs."""
+    bits = int(grams.max(initial=0)).bit_length()
+    keys = np.sort(text << bits | grams)
+    edges = _run_edges(keys)
+    keys = keys.take(edges[:-1])
+    return keys >> bits, keys & (1 << bits) - 1, np.diff(edges)
+
+
+def _run_edges(values: np.ndarray) -> np.ndarray:
+    """Where each run of equal values starts, and where the last one ends."""
+    edge = np.ones(len(values) + 1, bool)
+    np.not_equal(values[1:], values[:-1], out=edge[1:-1])
+    return np.flatnonzero(edge)
+
+
+def _renumber(values: np.ndarray) -> np.ndarray:
+    return np.unique(values, return_inverse=True)[1]
