@@ -1,0 +1,229 @@
+"""A document under a view: its units, their terms and their place in the structure."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from structdb import ragged
+from structdb.errors import StructdbError
+from structdb.metrics.view import View
+from structdb.overlap import Ids
+from structdb.text.columns import Tokenized
+from structdb.text.places import places
+from structdb.text.stemmers import stem_words
+from structdb.text.tokens import Vocabulary, number_strings
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What a view makes of each distinct token of a batch."""
+
+    term_of: np.ndarray  # index into `terms`; -1 if the view drops the token
+    terms: list[str]
+    is_stopword: np.ndarray
+
+    @staticmethod
+    def of(vocabulary: Vocabulary, view: View) -> Lexicon:
+        key = (Lexicon, view.terms, view.stemmer, view.keep_stopwords, view.stop_list)
+        if key not in vocabulary.cache:
+            is_stopword = vocabulary.is_stopword
+            if view.stop_list is not None:
+                is_stopword = np.array([word in view.stop_list for word in vocabulary.lower], bool)
+            forms = {"word": vocabulary.text, "lower": vocabulary.lower, "stem": vocabulary.stem}[view.terms]
+            if view.stemmer:
+                forms = stem_words(view.stemmer, vocabulary.lower)
+            term_of, terms = number_strings(forms)
+            if not view.keep_stopwords:
+                term_of[is_stopword] = -1
+            vocabulary.cache[key] = Lexicon(term_of, terms, is_stopword)
+        return vocabulary.cache[key]
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A human summary. Its words are numbered like those of the views from the same batch."""
+
+    sentences: list[str]
+    words: Ids
+
+    @staticmethod
+    def of(document: Tokenized, section: int) -> Reference:
+        rows = document.prose_under(section)
+        words, starts = ragged.gather(*document.words, rows)
+        return Reference(document.sentences.text[rows].tolist(), Ids(document.vocabulary.word_of[words], starts))
+
+
+class DocumentView:
+    """What metrics and summarisers see. A *unit* is a body sentence or paragraph.
+
+    Arrays have one entry per unit unless they say otherwise, and are worked out on first use.
+    *Words* are all of a unit's words; *terms* are those that the view keeps, in the form it asks for.
+    """
+
+    def __init__(self, document: Tokenized, view: View | None = None, encoder: str | None = None) -> None:
+        self.document = document
+        self.view = view or View()
+        self.encoder = encoder  # for embedding metrics; None is the default model
+        self.language = document.info.language
+        self.values: dict[str, np.ndarray] = {}  # metrics computed so far, or read from the store
+        chosen = document.is_body
+        if self.view.sections:
+            wanted = np.isin(document.sections.kind, self.view.sections)
+            chosen = chosen & (document.nearest(wanted) >= 0)[document.sentence_section]
+        self.sentences = np.flatnonzero(chosen)  # rows of `document.sentences`
+        paragraph = document.sentences.paragraph[self.sentences]
+        by_sentence = self.view.unit == "sentence"
+        # Each unit's offset in `sentences`.
+        self.sentence_starts = np.arange(len(paragraph) + 1) if by_sentence else ragged.run_starts(paragraph)
+        self.paragraph = paragraph[self.sentence_starts[:-1]]  # row of `document.paragraphs`
+        self.section = document.paragraphs.section[self.paragraph]  # row of `document.sections`
+
+    def __len__(self) -> int:
+        return len(self.paragraph)
+
+    def metric(self, name: str) -> np.ndarray:
+        """Another metric's values. Labels are refused: a view does not hold the reference."""
+        if name not in self.values:
+            from structdb.metrics.registry import get_feature
+
+            self.values[name] = get_feature(name).evaluate(self)
+        return self.values[name]
+
+    @cached_property
+    def text(self) -> list[str]:
+        sentences = self.document.sentences.text[self.sentences].tolist()
+        if self.view.unit == "sentence":
+            return sentences
+        starts = self.sentence_starts.tolist()
+        return [" ".join(sentences[a:b]) for a, b in zip(starts, starts[1:], strict=False)]
+
+    @cached_property
+    def path(self) -> list[str]:
+        """Each unit's place, as a reader would cite it."""
+        place = places(self.document)
+        return [place[paragraph] for paragraph in self.paragraph.tolist()]
+
+    @cached_property
+    def kind(self) -> np.ndarray:
+        """The kind of each unit's paragraph."""
+        return self.document.paragraphs.kind[self.paragraph]
+
+    @cached_property
+    def lead_in(self) -> np.ndarray:
+        """For a unit of a list item, the unit that introduces the list; else -1."""
+        last_unit = np.full(len(self.document.paragraphs) + 1, -1)  # the extra entry answers for -1
+        np.maximum.at(last_unit, self.paragraph, np.arange(len(self)))
+        return last_unit[self.document.paragraphs.lead_in[self.paragraph]]
+
+    def within(self, *kinds: str) -> np.ndarray:
+        """The closest section of one of these kinds around each unit, or -1."""
+        return self.document.nearest(np.isin(self.document.sections.kind, kinds))[self.section]
+
+    @cached_property
+    def top_section(self) -> np.ndarray:
+        return self.document.nearest(self.document.sections.parent < 0)[self.section]
+
+    @cached_property
+    def word_tokens(self) -> Ids:
+        """Every unit's words, as tokens of `document.vocabulary`."""
+        words, starts = ragged.gather(*self.document.words, self.sentences)
+        return Ids(words, starts[self.sentence_starts])
+
+    @cached_property
+    def words(self) -> Ids:
+        """Every unit's words, lower-cased, as indexes into `document.vocabulary.words`."""
+        return Ids(self.document.vocabulary.word_of[self.word_tokens.ids], self.word_tokens.starts)
+
+    @cached_property
+    def length(self) -> np.ndarray:
+        """The number of words."""
+        return np.diff(self.word_tokens.starts)
+
+    @cached_property
+    def word_unit(self) -> np.ndarray:
+        """For each word, its unit."""
+        return ragged.owners(self.word_tokens.starts)
+
+    def total(self, per_word: np.ndarray) -> np.ndarray:
+        """Sum a value given for each word over each unit."""
+        return np.bincount(self.word_unit, per_word, len(self)).astype(float)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon.of(self.document.vocabulary, self.view)
+
+    @cached_property
+    def is_stopword(self) -> np.ndarray:
+        """For each word, whether it is a stop word."""
+        return self.lexicon.is_stopword[self.word_tokens.ids]
+
+    def _lexicon_terms(self, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The lexicon's term (or -1) for each word of these sentences, and the sentences' offsets."""
+        document = self.document
+        words, word_starts = document.words
+        terms = self.lexicon.term_of[words]
+        if self.view.pos:
+            if document.pos is None:
+                raise StructdbError(
+                    f"{document.info.key} has no parts of speech, which --pos needs. "
+                    "Load it into a store, then run: structdb tag --model NAME"
+                )
+            pieces = np.diff(document.vocabulary.part_starts)[document.tokens]
+            terms[~np.repeat(np.isin(document.pos, self.view.pos), pieces)] = -1
+        return ragged.gather(terms, word_starts, sentences)
+
+    @cached_property
+    def _terms(self) -> tuple[np.ndarray, np.ndarray]:
+        terms, _ = self._lexicon_terms(self.sentences)
+        kept = terms >= 0
+        terms[kept], distinct = ragged.first_seen(terms[kept])
+        return terms, distinct
+
+    @property
+    def word_term(self) -> np.ndarray:
+        """For each word, its term (a column of `counts`), or -1 if the view drops it."""
+        return self._terms[0]
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """The columns of `counts`, in order of first occurrence."""
+        return [self.lexicon.terms[term] for term in self._terms[1].tolist()]
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        """For each term, how often it occurs."""
+        return np.bincount(self.word_term[self.word_term >= 0], minlength=len(self._terms[1]))
+
+    @cached_property
+    def counts(self) -> sparse.csr_array:
+        """Units by terms."""
+        return _count(self.word_unit, self.word_term, (len(self), len(self._terms[1])))
+
+    def term_counts(self, sentences: np.ndarray) -> sparse.csr_array:
+        """Any of the document's sentences (a title, headings, keywords) by the columns of `counts`."""
+        terms, starts = self._lexicon_terms(sentences)
+        distinct = self._terms[1]
+        column = np.full(len(self.lexicon.terms) + 1, -1)  # the extra entry answers for -1
+        column[distinct] = np.arange(len(distinct))
+        return _count(ragged.owners(starts), column[terms], (len(sentences), len(distinct)))
+
+    def sentences_of_kind(self, kind: str) -> np.ndarray:
+        """The rows of `document.sentences` in paragraphs of a kind: "title", "heading", "keyword"."""
+        return np.flatnonzero((self.document.paragraphs.kind == kind)[self.document.sentences.paragraph])
+
+
+def _count(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    from scipy import sparse
+
+    kept = columns >= 0
+    starts = ragged.offsets(np.bincount(rows[kept], minlength=shape[0]))
+    counts = sparse.csr_array((np.ones(starts[-1]), columns[kept], starts), shape)
+    counts.sum_duplicates()
+    return counts

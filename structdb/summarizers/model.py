@@ -1,0 +1,67 @@
+"""A trained model is data: JSON and arrays in a zip file. Loading one never runs code."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from structdb.atomic import atomic_path
+from structdb.errors import BadInput
+
+FORMAT = 1
+MAX_BYTES = 2**31
+
+
+@dataclass(eq=False)
+class Model:
+    """`meta` is JSON. Training adds `works` (the work keys trained on), `languages` and `view` to it."""
+
+    method: str
+    meta: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.method, self.meta], sort_keys=True).encode())
+        for name in sorted(self.arrays):
+            digest.update(np.ascontiguousarray(self.arrays[name]))
+        return digest.hexdigest()[:12]
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        header = {"structdb_model": FORMAT, "method": self.method, "meta": self.meta}
+        members = {"model.json": json.dumps(header, sort_keys=True).encode()}
+        for name, array in self.arrays.items():
+            buffer = io.BytesIO()
+            np.save(buffer, array, allow_pickle=False)
+            members[f"{name}.npy"] = buffer.getvalue()
+        with atomic_path(path, overwrite) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+            for name, data in members.items():
+                # A ZipInfo has a fixed date, so that the same model is the same file.
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+
+    @staticmethod
+    def load(path: str | Path) -> Model:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                    raise BadInput(f"{path} unpacks to over {MAX_BYTES >> 30} GB, the limit for a model.")
+                header = json.loads(archive.read("model.json"))
+                if header["structdb_model"] > FORMAT:
+                    raise BadInput(f"{path} was saved by a newer structdb. Upgrade structdb to use it.")
+                arrays = {
+                    name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+                    for name in archive.namelist()
+                    if name.endswith(".npy")
+                }
+            return Model(header["method"], header["meta"], arrays)
+        except OSError as error:
+            raise BadInput(f"Cannot read the model {path}: {error.strerror or error}.") from None
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+            raise BadInput(f"{path} is not a structdb model, or is damaged. Make one with: structdb train") from None

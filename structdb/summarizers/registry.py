@@ -1,0 +1,101 @@
+"""Summarisation methods by name."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from structdb.errors import UsageError
+from structdb.metrics.document_view import DocumentView, Reference
+from structdb.metrics.registry import import_modules
+from structdb.summarizers.model import Model
+from structdb.summarizers.selection import Budget, Selection
+from structdb.summarizers.training import Training
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_METHODS: dict[str, Method] = {}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a method may know beside the document."""
+
+    seed: int = 0
+    model: Model | None = None
+    features: tuple[str, ...] = ()  # metrics that the user adds to a trained method's own
+    reference: Reference | None = None  # only ever given to a method that declares it
+    explain: bool = False  # fill Selection.reasons
+
+
+# Gives one model for each fold in the list, trained on the items of all other folds.
+Trainer = Callable[[Training, Sequence[int], Settings], list[Model]]
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    choose: Callable[[DocumentView, Selection, Settings], None]
+    doc: str = ""
+    version: int = 1  # raise it when the choices change: stored results are reused
+    metrics: tuple[str, ...] = ()  # read from the store if there, and stored if not
+    train: Trainer | None = None
+    label: str | None = None  # the label metric that training needs in `view.values`
+    reads_reference: bool = False
+    embedding: bool = False
+    # The models that it uses when given none. Experiments leave out the works they were trained on.
+    shipped: Callable[[], Sequence[Model]] | None = None
+
+    def select(self, view: DocumentView, budget: Budget, settings: Settings, cut: bool = False) -> Selection:
+        selection = Selection(view, budget, cut)
+        if len(view):
+            self.choose(view, selection, settings)
+        selection.finish()
+        return selection
+
+
+def method(name: str, **traits: Any) -> Callable[[Function], Function]:
+    """Register a function that fills a Selection, by `take(scores)` or by `best` and `add`."""
+
+    def decorate(function: Function) -> Function:
+        _METHODS[name] = Method(name, function, inspect.getdoc(function) or "", **traits)
+        return function
+
+    return decorate
+
+
+def _rank_by(name: str, view: DocumentView, selection: Selection, settings: Settings) -> None:
+    selection.take(view.metric(name))
+
+
+def ranking(name: str, metric: str, doc: str = "") -> Method:
+    """The method that takes units in the order of one metric."""
+    return Method(name, partial(_rank_by, metric), doc, metrics=(metric,))
+
+
+def register_ranking(name: str, metric: str, doc: str) -> None:
+    _METHODS[name] = ranking(name, metric, doc)
+
+
+@cache
+def all_methods() -> dict[str, Method]:
+    import_modules("structdb.summarizers.methods")
+    return _METHODS
+
+
+def get_method(name: str) -> Method:
+    if name.lower().startswith("metric:"):
+        metric = name.partition(":")[2]
+        return ranking(f"metric:{metric}", metric)
+    if name.lower() not in all_methods():
+        raise UsageError(f"Unknown method {name!r}. Choose from: {', '.join(sorted(_METHODS))}, metric:NAME.")
+    return _METHODS[name.lower()]
+
+
+def seeded(view: DocumentView, seed: int) -> np.random.Generator:
+    """Random numbers that depend on the seed and the document, not on what was summarised before."""
+    return np.random.default_rng([seed, int(view.document.info.content_hash, 16)])

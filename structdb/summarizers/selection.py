@@ -1,0 +1,131 @@
+"""The one selector: it owns the budget, ties and reading order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from structdb.errors import UsageError
+from structdb.metrics.document_view import DocumentView
+
+MIN_WORDS = 3  # Zmiycharov et al. (2022), section 5.1
+_NEARLY_FULL = 0.95
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How long a summary is: in words, in units, or as a share of the document's words."""
+
+    words: int | None = None
+    sentences: int | None = None
+    ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        given = [value for value in (self.words, self.sentences, self.ratio) if value is not None]
+        if len(given) > 1:
+            raise UsageError("Give only one of --words, --sentences and --ratio.")
+        if given and not given[0] > 0:
+            raise UsageError(f"A budget must be above 0, not {given[0]}.")
+        if self.ratio is not None and self.ratio > 1:
+            raise UsageError(f"--ratio is a share of the document, at most 1, not {self.ratio}.")
+
+    def __bool__(self) -> bool:
+        return any((self.words, self.sentences, self.ratio))
+
+    def __str__(self) -> str:
+        return next((f"{name}={value}" for name, value in vars(self).items() if value), "reference")
+
+
+def by_score(scores: np.ndarray) -> np.ndarray:
+    """Indexes from best to worst. Scores that differ only by rounding error tie, and the earlier wins."""
+    return np.argsort(-_rounded(scores), kind="stable")
+
+
+def _rounded(scores: np.ndarray) -> np.ndarray:
+    mantissa, exponent = np.frexp(scores)
+    return np.ldexp(np.round(mantissa * 2.0**36), exponent - 36)
+
+
+class Selection:
+    """A summary in the making.
+
+    In an experiment (`cut=True`), units are added until the budget is reached, and the last is cut
+    there for scoring. Otherwise units stay whole, and the summary stays within the budget.
+    """
+
+    def __init__(self, view: DocumentView, budget: Budget, cut: bool = False) -> None:
+        self.view = view
+        self.counts_units = budget.sentences is not None
+        self.cut = cut and not self.counts_units
+        self.protocol = cut
+        self.cost = np.ones(len(view), int) if self.counts_units else view.length
+        words = budget.words or max(1, round((budget.ratio or 0) * view.length.sum()))
+        self.limit = budget.sentences or words
+        self.left = self.limit
+        self.eligible = view.length >= MIN_WORDS  # a method may rule out more
+        self.taken = np.zeros(len(view), bool)
+        self.chosen: list[int] = []  # in the order of choice
+        self.scores: np.ndarray | None = None  # one per unit, if the method has them
+        self.reasons: dict[int, str] = {}  # why a unit was chosen, if the method can say
+
+    @property
+    def full(self) -> bool:
+        return self.left <= 0
+
+    def fits(self, cost: np.ndarray | int) -> np.ndarray:
+        """Can this much still be added?"""
+        return np.logical_and(not self.full, np.logical_or(self.cut, cost <= self.left))
+
+    @property
+    def open(self) -> np.ndarray:
+        """Which units may be added now."""
+        return self.eligible & ~self.taken & self.fits(self.cost)
+
+    def add(self, units: int | Sequence[int]) -> None:
+        for unit in np.atleast_1d(np.asarray(units, int)).tolist():
+            if not self.taken[unit] and not self.full:
+                self.taken[unit] = True
+                self.chosen.append(unit)
+                self.left -= int(self.cost[unit])
+        # Squeezing a stray short sentence into the last few words would not improve a summary.
+        if not self.cut and not self.counts_units and self.left < self.limit * (1 - _NEARLY_FULL):
+            everything_fits = self.cost[self.eligible & ~self.taken].sum() <= self.left
+            self.left = self.left if everything_fits else 0
+
+    def best(self, scores: np.ndarray, among: np.ndarray | None = None) -> int | None:
+        """The open unit with the highest score, the earliest on a tie; None when none is open."""
+        units = np.flatnonzero(self.open if among is None else self.open & among)
+        return int(units[np.argmax(_rounded(scores[units]))]) if len(units) else None
+
+    def take(self, scores: np.ndarray, skip: bool = True) -> None:
+        """Add units from best to worst. One that is too long is skipped, or else ends the summary."""
+        self.scores = scores
+        order = by_score(scores)
+        for unit in order[self.eligible[order]].tolist():
+            if self.cut or self.cost[unit] <= self.left:
+                self.add(unit)
+            elif not skip:
+                break
+            if self.full:
+                break
+
+    def finish(self) -> None:
+        """For a reader, give exactly k units where there are k, and never nothing where there is text."""
+        wanted = self.limit if self.counts_units else 1
+        if self.protocol or len(self.chosen) >= wanted:
+            return
+        order = np.arange(len(self.view)) if self.scores is None else by_score(self.scores)
+        order = order[np.argsort(~self.eligible[order], kind="stable")]
+        self.left = max(self.left, 1)
+        self.add(order[~self.taken[order]][: wanted - len(self.chosen)].tolist())
+
+    def result(self) -> tuple[np.ndarray, np.ndarray]:
+        """The chosen units in reading order, and how many words of each count."""
+        units = np.array(self.chosen, int)
+        words = self.view.length[units]
+        if self.cut and self.left < 0:
+            words[-1] += self.left
+        order = np.argsort(units)
+        return units[order], words[order]
