@@ -27,3 +27,7 @@ class StoreBusy(StoreError):
 
 class QueryError(StoreError):
     """A user's SQL was refused, failed or ran out of time."""
+
+
+class Note(UserWarning):
+    """Something that the user should know about a result. The command line prints it on stderr."""
