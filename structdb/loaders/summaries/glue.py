@@ -1,0 +1,35 @@
+"""Text taken from nested lists often has no space between one item and the next."""
+
+import re
+from functools import cache
+
+from structdb.loaders.summaries.words import summary_words
+
+# A mark, then what must stand before and after it. "1,5", "10:30" and "Ph.D" fit none of these.
+_GLUED_MARK = re.compile(
+    r"[;·,:.](?:"
+    r"(?<=;)(?=[\w(‘“„«€])"
+    r"|(?<=[^\W\d][^\W\d]·)(?=[^\W\d]{2}|[^\W\d] )"
+    r"|(?<=[^\s\d],)(?=[^\W\d]{2}|[^\W\d] |[‘“„«€])"
+    r"|(?<=\d,)(?=[^\W\d]{2})"
+    r"|(?<=[a-zß-ſά-ώа-я)*][a-zß-ſά-ώа-я)*]:)(?=[^\W\d]|[(‘“„«€])"
+    r"|(?<=[\w)’*][a-zß-ſά-ώа-я\d)’*]\.)(?=[A-ZÀ-ÞΆ-ΩА-Я](?:[a-zß-ſά-ώа-я]|[A-ZΑ-ΩА-Я]? [a-zά-ώа-я]))"
+    r")"
+)
+_ADDRESS = re.compile(r"((?:https?://|www\.|mailto:)\S+|&\w{2,8};)")
+
+
+@cache
+def _glued_conjunction(language: str) -> re.Pattern[str] | None:
+    words = summary_words().get(language, {}).get("glued")
+    return re.compile(rf"[;,·] (?:{words})(?=[\w€‘“„«])") if words else None
+
+
+def repair_glued_items(text: str, language: str) -> str:
+    """Put back the space in "Appendix I;conserve" and "species; andconclude"."""
+    if _GLUED_MARK.search(text):
+        pieces = _ADDRESS.split(text)
+        pieces[::2] = [_GLUED_MARK.sub(r"\g<0> ", piece) for piece in pieces[::2]]
+        text = "".join(pieces)
+    conjunction = _glued_conjunction(language)
+    return conjunction.sub(r"\g<0> ", text) if conjunction else text
