@@ -1,6 +1,9 @@
-"""What a loader is given."""
+"""What a loader is given, and what is reported when there is nothing to give."""
 
 from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from structdb.errors import BadInput
 
 
 @dataclass(frozen=True, slots=True)
@@ -10,3 +13,31 @@ class Source:
     name: str  # for messages: "acts.zip/gdpr.html", "train.jsonl:12"
     filename: str  # the last part of the path without ".gz", which may hold a key: "32016R0679.en.html"
     data: bytes
+    weight: int = 0  # bytes on disk that it stands for; a walk's weights add up to `total_size`
+    record: bool = False  # one record of a JSON file, so never anything but JSON
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.filename).suffix.lower()
+
+    def text(self) -> str:
+        try:
+            text = self.data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise BadInput(
+                f"not UTF-8 text (byte 0x{error.object[error.start]:02X} on line {line}). Save it as UTF-8."
+            ) from None
+        if "\0" in text:
+            raise BadInput("not UTF-8 text (it holds zero bytes). If it is text, save it as UTF-8.")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Input that was refused, or something in a folder or archive that is evidently not input."""
+
+    name: str
+    reason: str
+    refused: bool = True
+    weight: int = 0

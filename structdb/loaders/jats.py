@@ -1,0 +1,262 @@
+"""JATS XML, as PLOS, PubMed Central, eLife and bioRxiv publish it: the file and its front matter."""
+
+import re
+from collections import Counter
+from datetime import date
+from html.entities import html5
+
+from lxml import etree
+
+from structdb.document import Document, Edition, Section
+from structdb.errors import BadInput
+from structdb.loaders.jats_inline import Element, flatten, text_of, words
+from structdb.loaders.jats_prose import Prose
+from structdb.loaders.keys import fallback_key
+from structdb.loaders.outline import bare_title, language_of, stated_language, texts
+from structdb.loaders.source import Source
+
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+# Their names are spelt in several ways, and some files give none.
+_PLOS_JOURNALS = {
+    "1932-6203": "PLOS ONE",
+    "1549-1676": "PLOS Medicine",
+    "1545-7885": "PLOS Biology",
+    "1553-7404": "PLOS Genetics",
+    "1553-7358": "PLOS Computational Biology",
+    "1553-7374": "PLOS Pathogens",
+    "1935-2735": "PLOS Neglected Tropical Diseases",
+}
+_MAIN_TYPES = ("", "abstract", "structured", "unstructured", "main", "normal", "regular", "author")
+_LAY_TYPE = re.compile(r"summary|editors?(-summary)?|synopsis|patient|executive-summary|.*(lay|plain).*")
+_LAY_TITLE = re.compile(
+    r"(authors?['’]?s?|editors?['’]?s?['’]?|patient|simple|lay|plain[ -]\w+) (summary|abstract)"
+    r"|elife digest|significance( statement)?"
+)
+_TEASER_TITLE = re.compile(r"(graphic(al)?|visual|video) abstract|highlights|key (points|messages)")
+_REGISTRATION = re.compile(r"(\w+ ){0,3}registration( numbers?)?")
+_SUBJECTS = etree.XPath(
+    "article-categories/subj-group[starts-with(@subj-group-type, 'Discipline')"
+    " or @subj-group-type = 'System Taxonomy' or @subj-group-type = 'hwp-journal-coll']"
+    "/descendant-or-self::subj-group[not(subj-group)]/subject"
+)
+_BACK = {
+    "ref-list": "bibliography",
+    "ack": "acknowledgments",
+    "fn-group": "footnotes",
+    "sub-article": "peer review",
+    "response": "peer review",
+}
+
+
+def read_jats(source: Source, language: str | None) -> list[Document | BadInput]:
+    """The article in a file, or each article of a set."""
+    root = _parse(source.data)
+    articles = [root] if root.tag == "article" else list(root.iter("article"))
+    if not articles:
+        raise BadInput(f"XML with the root <{root.tag}> and no JATS <article> in it.")
+    parts: list[Document | BadInput] = []
+    for number, article in enumerate(articles, 1):
+        try:
+            parts.append(_article(article, source.filename, language))
+        except BadInput as error:
+            parts.append(BadInput(f"article {number}: {error}") if len(articles) > 1 else error)
+    return parts
+
+
+def _parse(data: bytes) -> Element:
+    # Leave collect_ids alone: turning it off makes libxml2 load the DTD.
+    parser = etree.XMLParser(
+        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        root = etree.fromstring(data.removeprefix(b"\xef\xbb\xbf").lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise BadInput(_cause(data, error)) from None
+    # Names such as &nbsp; are defined in the DTD, which is not read. Any other stays as written.
+    if entities := list(root.iter(etree.Entity)):
+        for entity in entities:
+            entity.tail = html5.get(f"{entity.name};", entity.text) + (entity.tail or "")
+        etree.strip_elements(root, etree.Entity, with_tail=False)
+    if root.tag.startswith("{"):  # PubMed Central's OAI service puts JATS in a namespace
+        for element in root.iter():
+            if "MathML}" not in element.tag:
+                element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def _cause(data: bytes, error: etree.XMLSyntaxError) -> str:
+    detail = " ".join(error.msg.split())
+    if re.search(
+        "Excessive depth|too long|Resource limit|amplification|Buffer size|entity reference loop", detail
+    ):
+        return "XML beyond the limits: 256 levels of elements, 10 MB in one run of text, no entity expansion."
+    if "encoding" in detail.lower():
+        return f"the XML is not in the encoding that it declares ({detail}). Save it as UTF-8."
+    if not re.search(rb"</(?:article|pmc-articleset|OAI-PMH)>", data[-256:].replace(b"\0", b"")):
+        return "truncated XML: the file ends before the article does. Download it again."
+    return f"not well-formed XML ({detail}). Mend it or download it again."
+
+
+def _article(article: Element, filename: str, language: str | None) -> Document:
+    meta = article.find("front/article-meta")
+    if meta is None:
+        raise BadInput("a JATS article needs <front> and <article-meta>, and this has none.")
+    prose = Prose()
+    title = _title(meta, prose.left_out)
+    language = stated_language(article.get(_LANG), language)
+    sections = _abstracts(meta, prose, language or "")
+    for part in article:
+        if part.tag == "body":
+            sections += prose.body(part)
+        elif part.tag in ("back", "floats-group", "floats-wrap"):
+            sections += _appendices(part, prose)
+        elif part.tag in _BACK:
+            prose.left_out[_BACK[part.tag]] += words(part)
+    if not title and not sections:
+        raise BadInput("the article has no title, abstract or body.")
+    try:
+        language = language_of(sections, title, language)
+    except BadInput:
+        if sum(map(len, texts(sections))) > 2000:
+            raise
+        language = "en"  # the DTD's default, for a notice too short to tell
+    return Document(
+        key=_key(meta) or fallback_key(filename, "\n".join([title, *texts(sections)])),
+        language=language,
+        kind="article",
+        title=title,
+        sections=sections,
+        keywords=_keywords(meta, prose.left_out),
+        edition=_edition(article, meta),
+        published_on=_date(meta, "epub", "pub", "epub-ppub", "epub-original", "ppub", "collection", None),
+        left_out=+prose.left_out,
+    )
+
+
+def _field(parent: Element, path: str) -> str:
+    element = parent.find(path)
+    return "" if element is None else " ".join(text_of(element).split())
+
+
+def _key(meta: Element) -> str:
+    ids = {
+        (id_.get("pub-id-type") or "").lower(): text_of(id_) for id_ in reversed(meta.findall("article-id"))
+    }
+    if doi := re.sub(r"^(https?://(dx\.)?doi\.org/|doi:)", "", ids.get("doi", "")):
+        return doi
+    pmc = ids.get("pmcid") or ids.get("pmc")
+    return f"PMC{pmc.removeprefix('PMC')}" if pmc else ""
+
+
+def _title(meta: Element, left_out: Counter[str]) -> str:
+    group = meta.find("title-group")
+    if group is None:
+        return ""
+    flatten(group, left_out)
+    return ": ".join(filter(None, (_field(group, "article-title"), _field(group, "subtitle"))))
+
+
+def _keywords(meta: Element, left_out: Counter[str]) -> list[str]:
+    """The authors' keywords, then the narrowest term of each branch of the journal's subject tree."""
+    terms = []
+    for group in meta.iterchildren("kwd-group"):
+        if "abbrev" not in (group.get("kwd-group-type") or "").lower():
+            flatten(group, left_out)
+            terms += group.iter("kwd")
+    return list(dict.fromkeys(filter(None, map(text_of, [*terms, *_SUBJECTS(meta)]))))
+
+
+def _abstracts(meta: Element, prose: Prose, language: str) -> list[Section]:
+    sections: list[Section] = []
+    found = False
+    for element in meta.iterchildren("trans-abstract"):
+        prose.left_out["translations"] += words(element)
+    elements = list(meta.iterchildren("abstract"))
+    native = [e for e in elements if (e.get(_LANG) or language).lower().startswith(language)] or elements
+    for element in elements:
+        type_ = (element.get("abstract-type") or "").strip().lower()
+        section = prose.abstract(element)
+        if section is None:
+            continue
+        # Some publishers put an abstract's heading on its only subsection.
+        only = section.children[0] if len(section.children) == 1 else None
+        title = bare_title(section.title or (only.title if isinstance(only, Section) else None))
+        if _LAY_TITLE.fullmatch(title) or _LAY_TYPE.fullmatch(type_):
+            section.kind = "lay_summary"
+        elif found or type_ not in _MAIN_TYPES or _TEASER_TITLE.fullmatch(title) or element not in native:
+            section.kind = "teaser"
+        else:
+            found = True
+            sections += _main_abstract(section)
+            continue
+        sections.append(section)
+    return sections
+
+
+def _main_abstract(abstract: Section) -> list[Section]:
+    """The abstract, then those of its subsections that are no part of the authors' summary."""
+    own, apart = [], []
+    for child in abstract.children:
+        if isinstance(child, Section):
+            title = bare_title(child.title)
+            if _REGISTRATION.fullmatch(title) or _TEASER_TITLE.fullmatch(title):
+                child.kind = "teaser"
+            elif _LAY_TITLE.fullmatch(title) and not title.startswith("significance"):
+                child.kind = "lay_summary"
+            if child.kind in ("teaser", "lay_summary"):
+                apart.append(child)
+                continue
+        own.append(child)
+    return [Section("abstract", abstract.label, abstract.title, own), *apart] if own else apart
+
+
+def _appendices(back: Element, prose: Prose) -> list[Section]:
+    """The prose among the back matter and floats: appendices and boxes."""
+    sections = []
+    for part in list(back):
+        if part.tag in _BACK:
+            prose.left_out[_BACK[part.tag]] += words(part)
+        elif back.tag != "back" or part.tag in ("app-group", "app") or _is_appendix(part):
+            sections += prose.appendix(part)
+        else:
+            prose.left_out["back matter"] += words(part)
+    return sections
+
+
+def _is_appendix(part: Element) -> bool:
+    return (
+        part.tag == "sec"
+        and f"{_field(part, 'label')} {_field(part, 'title')}".strip().lower().startswith("appendi")
+    )
+
+
+def _edition(article: Element, meta: Element) -> Edition | None:
+    journal = article.find("front/journal-meta")
+    if journal is None:
+        return None
+    issns = sorted(
+        journal.iterchildren("issn"),
+        key=lambda issn: issn.get("pub-type") != "epub" and issn.get("publication-format") != "electronic",
+    )
+    issn = text_of(issns[0]) if issns else ""
+    name = _PLOS_JOURNALS.get(issn) or _field(journal, ".//journal-title") or _field(journal, "journal-id")
+    if not name and not issn:
+        return None
+    volume, issue = _field(meta, "volume"), _field(meta, "issue")
+    return Edition(
+        name or issn, issn or None, volume or None, issue or None, _date(meta, "collection", "ppub")
+    )
+
+
+def _date(meta: Element, *types: str | None) -> date | None:
+    """The first valid date of these types; None stands for any. A missing month or day counts as 1."""
+    elements = meta.findall("pub-date")
+    for wanted in types:
+        for element in elements:
+            if wanted in (element.get("pub-type"), element.get("date-type")) or wanted is None:
+                year, month, day = (element.findtext(name) for name in ("year", "month", "day"))
+                try:
+                    return date(int(year or ""), int(month or 1), int(day or 1))
+                except (ValueError, OverflowError):
+                    continue
+    return None

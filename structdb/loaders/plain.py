@@ -1,0 +1,97 @@
+"""Plain text: paragraphs, lists and headings, whether or not the lines are wrapped."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from structdb.document import Document, Paragraph, Section
+from structdb.loaders.outline import arrange, is_abstract_title, text_document
+from structdb.text.normalize import normalize
+
+_ITEM = re.compile(r"([-*•–—·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.) (?=\S)")
+_CLOSED = re.compile(r"[.!?:;…。][\"'”’»)\]]{0,3}$")
+_WIDEST_WRAP = 132
+_LONGEST_HEADING = 100
+
+
+def read_plain(text: str, *, filename: str, language: str | None) -> Document:
+    blocks = list(_blocks(text))
+    headings = [_is_heading(block, following) for block, following in pairwise([*blocks, ""])]
+    title = ""
+    if blocks and headings[0] and not is_abstract_title(blocks[0]):
+        title = blocks.pop(0)
+        del headings[0]
+    groups: list[tuple[str | None, list[str]]] = [(None, [])]
+    for block, heading, next_heading in zip(blocks, headings, [*headings[1:], False], strict=False):
+        # In a run of short lines (authors, an address, verse) only the last can head what follows.
+        if heading and not next_heading:
+            groups.append((block, []))
+        else:
+            groups[-1][1].append(block)
+    sections = [Section(title=name, children=list(_listed(group))) for name, group in groups if group]
+    left_out: Counter[str] = Counter()
+    document = text_document(arrange(sections, left_out), filename=filename, language=language, title=title)
+    document.left_out = left_out
+    return document
+
+
+def paragraphs(text: str) -> Iterator[Paragraph]:
+    """The paragraphs and list items of a text in which headings are not looked for."""
+    return _listed(list(_blocks(text)))
+
+
+def _blocks(text: str) -> Iterator[str]:
+    lines = [normalize(line) for line in text.splitlines()]
+    width = _wrap_width(lines)
+    block: list[str] = []
+    for line in lines:
+        if block and not (line and _continues(block[-1], line, width)):
+            yield " ".join(block)
+            block = []
+        if line:
+            block.append(line)
+    if block:
+        yield " ".join(block)
+
+
+def _wrap_width(lines: list[str]) -> int | None:
+    """The width at which the lines were wrapped, if they were."""
+    inner = [line for line, following in pairwise(lines) if line and following]
+    lengths = sorted(len(line) for line in lines if line)
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    full = [line for line in inner if len(line) >= 0.7 * width]
+    broken = sum(not _CLOSED.search(line[-4:]) for line in full)
+    return width if 30 <= width <= _WIDEST_WRAP and 2 * broken > len(full) else None
+
+
+def _continues(previous: str, line: str, width: int | None) -> bool:
+    closed = _CLOSED.search(previous[-4:])
+    full = width and len(previous) + len(line.partition(" ")[0]) >= 0.8 * width
+    if item := _ITEM.match(line):
+        return bool(full and not closed and item[1][0].isdigit() and not _ITEM.match(previous))
+    if is_abstract_title(previous):
+        return False
+    return bool(full) or (not closed and line[0].islower())
+
+
+def _is_heading(block: str, following: str) -> bool:
+    if not following or len(block) > _LONGEST_HEADING:
+        return False
+    if is_abstract_title(block):
+        return True
+    item, next_item = _ITEM.match(block), _ITEM.match(following)
+    if item and (next_item or not item[1][0].isdigit()):
+        return False
+    return (block[0].isupper() or block[0].isdigit()) and not _CLOSED.search(block) and block[-1] != ","
+
+
+def _listed(blocks: list[str]) -> Iterator[Paragraph]:
+    lead_in = None
+    for block in blocks:
+        if item := _ITEM.match(block):
+            yield Paragraph(block[item.end() :], "item", item[1], lead_in)
+        else:
+            paragraph = Paragraph(block)
+            lead_in = paragraph if block.endswith(":") else None
+            yield paragraph

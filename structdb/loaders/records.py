@@ -1,0 +1,137 @@
+"""JSON records: EUR-Lex-Sum rows, and any text with its summary."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from structdb.document import Document, Paragraph, Section
+from structdb.errors import BadInput
+from structdb.loaders.outline import stated_language, text_document
+from structdb.loaders.plain import paragraphs
+from structdb.loaders.source import Source
+
+# In order of preference. "reference" is the text in EUR-Lex-Sum, and the summary elsewhere.
+TEXT_FIELDS = (
+    *("text", "document", "article", "article_text", "full_text", "fulltext", "body", "content"),
+    *("report", "dialogue", "src", "input", "reference", "source"),
+)
+SUMMARY_FIELDS = (
+    *("summary", "abstract", "abstract_text", "highlights", "summary_text", "target", "tgt", "output"),
+    "reference",
+)
+KEY_FIELDS = ("key", "id", "doi", "article_id", "doc_id", "document_id", "celex_id")
+_CELEX = re.compile(r"[0-9CE]\d{4}[A-Z]{1,2}[\d/][\w()/-]*", re.IGNORECASE)
+_SENTENCE_TAGS = re.compile("</?S>")  # around each abstract sentence in Cohan et al.'s data sets
+
+Record = dict[str, Any]
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
+        cause = error.msg.removesuffix(" at")
+        raise BadInput(f"not valid JSON ({cause} at {place}). Write one whole object on each line.") from None
+    except (RecursionError, ValueError):
+        raise BadInput("JSON that is nested too deeply, or has a number with too many digits.") from None
+
+
+def read_record(source: Source, language: str | None) -> list[Document | BadInput]:
+    value = parse_json(source.text())
+    if not isinstance(value, dict):
+        raise BadInput('not a JSON object. Write each record as {"text": ..., "summary": ...}.')
+    record = {re.sub("[ -]", "_", name.strip().lower()): field for name, field in value.items()}
+    language = stated_language(_scalar(record, "language", "lang"), language)
+    celex = _scalar(record, "celex_id")
+    if _CELEX.fullmatch(celex) and "reference" in record:
+        return _act_and_summary(record, celex.upper(), source.filename, language)
+    return [_text_and_summary(record, source.filename, language)]
+
+
+def _act_and_summary(
+    record: Record, celex: str, filename: str, language: str | None
+) -> list[Document | BadInput]:
+    from structdb.loaders.eurlex import read_act_text
+    from structdb.loaders.summaries import read_summary_text
+
+    def attempt(field: str, reader: Callable[..., Document], **options: Any) -> Document | BadInput:
+        try:
+            text = "\n".join(_strings(record.get(field), field))
+            if not text.strip():
+                raise BadInput("it is empty.")
+            return reader(text, filename=filename, **options)
+        except BadInput as error:
+            return BadInput(f'"{field}" of {celex}: {error}')
+
+    act = attempt("reference", read_act_text, key=celex, language=language)
+    if "summary" not in record:
+        return [act]
+    if isinstance(act, Document):
+        language = language or act.language
+    summary = attempt("summary", read_summary_text, celex=celex, language=language)
+    if isinstance(summary, Document):
+        summary.covers = [act.work_key if isinstance(act, Document) else celex]
+    return [act, summary]
+
+
+def _text_and_summary(record: Record, filename: str, language: str | None) -> Document:
+    text_field = next((name for name in TEXT_FIELDS if name in record), None)
+    sections = _named_sections(record)
+    if text_field is None and not sections:
+        found = ", ".join(name[:30] for name in list(record)[:12]) or "none"
+        raise BadInput(f'the record has no text field (its fields: {found}). Name the field "text".')
+    if text_field and not sections:
+        sections = [Section(children=_blocks(record[text_field], text_field))]
+    if not any(section.children for section in sections):
+        raise BadInput(f'the field "{text_field or "sections"}" is empty.')
+    summary_field = next((name for name in SUMMARY_FIELDS if record.get(name) and name != text_field), None)
+    if summary_field and (summary := _blocks(record[summary_field], summary_field)):
+        sections.insert(0, Section("abstract", children=summary))
+    keywords = record.get("keywords")
+    return text_document(
+        sections,
+        filename=filename,
+        language=language,
+        key=_scalar(record, *KEY_FIELDS),
+        title=_scalar(record, "title"),
+        keywords=keywords,
+    )
+
+
+def _named_sections(record: Record) -> list[Section]:
+    """Cohan et al.'s parallel lists, `section_names` and `sections`."""
+    names, sections = record.get("section_names"), record.get("sections")
+    if not (isinstance(names, list) and isinstance(sections, list) and len(names) == len(sections)):
+        return []
+    return [
+        Section(
+            title=" ".join(_strings(name, "section_names")) or None, children=_blocks(content, "sections")
+        )
+        for name, content in zip(names, sections, strict=True)
+    ]
+
+
+def _blocks(value: Any, field: str) -> list[Paragraph | Section]:
+    if isinstance(value, str):
+        return list(paragraphs(value))
+    # A paragraph for each given sentence keeps the data set's own boundaries.
+    texts = (_SENTENCE_TAGS.sub("", text).strip() for text in _strings(value, field))
+    return [Paragraph(text) for text in texts if text]
+
+
+def _strings(value: Any, field: str) -> list[str]:
+    """A string, a list of strings, or a list of lists of strings (tokens, or a paragraph's sentences)."""
+    strings = []
+    for item in value if isinstance(value, list) else [value]:
+        pieces = [piece for piece in (item if isinstance(item, list) else [item]) if piece is not None]
+        if not all(isinstance(piece, str) for piece in pieces):
+            raise BadInput(f'the field "{field}" is not a string or a list of strings.')
+        strings.append(" ".join(pieces))
+    return strings
+
+
+def _scalar(record: Record, *names: str) -> str:
+    values = (record.get(name) for name in names)
+    return next(filter(None, (str(value).strip() for value in values if type(value) in (str, int))), "")
