@@ -1,6 +1,7 @@
 """Intervals and tests over per-item scores. Results depend on the seed, never on the items' order."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,7 +35,9 @@ def paired_test(a: ArrayLike, b: ArrayLike, seed: int) -> float:
     """
     first, second = _scores(a), _scores(b)
     if len(first) != len(second):
-        raise UsageError(f"A paired test needs the same items, but got {len(first)} and {len(second)} scores.")
+        raise UsageError(
+            f"A paired test needs the same items, but got {len(first)} and {len(second)} scores."
+        )
     differences = (first - second)[first != second]
     if not len(differences):
         return 1.0
@@ -42,14 +45,14 @@ def paired_test(a: ArrayLike, b: ArrayLike, seed: int) -> float:
     # Sums that are equal but for rounding must count as ties.
     observed = abs(np.sort(differences).sum()) - 1e-12 * sizes.sum()
     # One random byte picks the signs of eight items, so their 256 possible sums are worked out first.
-    sums = np.pad(sizes, (0, -len(sizes) % 8)).reshape(-1, 8) @ _SIGNS.T
-    if len(sums) <= 2:
-        every = sums[0] if len(sums) == 1 else np.add.outer(sums[0], sums[1])
+    octets = np.pad(sizes, (0, -len(sizes) % 8)).reshape(-1, 8)
+    if len(octets) <= 2:
+        every = reduce(np.add.outer, octets @ _SIGNS.T)
         return float(np.mean(np.abs(every) >= observed))
     random = np.random.default_rng(seed)
     totals = np.zeros(PERMUTATIONS)
-    for row in sums:
-        totals += row.take(np.frombuffer(random.bytes(PERMUTATIONS), np.uint8))
+    for octet in octets:
+        totals += (_SIGNS @ octet).take(np.frombuffer(random.bytes(PERMUTATIONS), np.uint8))
     return (int(np.count_nonzero(np.abs(totals) >= observed)) + 1) / (PERMUTATIONS + 1)
 
 

@@ -1,11 +1,12 @@
 """Texts as integer ids, and the step from a vocabulary's ids to the ids that are compared."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+
+from structdb import ragged
+from structdb.text.tokens import number_strings
 
 
 class Ids(NamedTuple):
@@ -15,38 +16,22 @@ class Ids(NamedTuple):
     starts: np.ndarray
 
 
-class Numbering:
-    """Numbers strings from 0 in order of first appearance."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = defaultdict(count().__next__)
-
-    def __call__(self, strings: Iterable[str]) -> np.ndarray:
-        return np.fromiter(map(self.numbers.__getitem__, strings), np.int32)
-
-
 class Recoding:
     """Turns positions in a vocabulary into scoring ids. Only ids from one recoding are comparable.
 
     Entry `i` of the vocabulary stands for the next `sizes[i]` of `terms`; by default for one.
     """
 
-    def __init__(self, terms: Sequence[str], sizes: Sequence[int] | None = None) -> None:
-        self._ids = Numbering()(terms)
-        self._sizes = None if sizes is None else np.array(sizes, np.int64)
-        self._offsets = offsets([] if self._sizes is None else self._sizes)
+    def __init__(self, terms: Sequence[str], sizes: np.ndarray | None = None) -> None:
+        self._ids = number_strings(terms)[0]
+        sizes = np.ones(len(terms), np.int64) if sizes is None else sizes
+        self._offsets = ragged.offsets(sizes)
+        # Each entry's id, or -1 for the few that are not exactly one term.
+        self._single = np.where(sizes == 1, np.append(self._ids, np.int32(-1)).take(self._offsets[:-1]), -1)
 
     def __call__(self, word_ids: np.ndarray, starts: np.ndarray) -> Ids:
-        if self._sizes is None:
-            return Ids(self._ids.take(word_ids), starts)
-        sizes = self._sizes.take(word_ids)
-        places = offsets(sizes)
-        index = np.repeat(self._offsets.take(word_ids) - places[:-1], sizes) + np.arange(places[-1])
-        return Ids(self._ids.take(index), places.take(starts))
-
-
-def offsets(sizes: Sequence[int] | np.ndarray) -> np.ndarray:
-    """Where each of a row of pieces starts, and where the last one ends."""
-    result = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=result[1:])
-    return result
+        ids = self._single.take(word_ids)
+        if not len(ids) or ids[ids.argmin()] >= 0:
+            return Ids(ids, starts)
+        ids, places = ragged.gather(self._ids, self._offsets, word_ids)
+        return Ids(ids, places.take(starts))

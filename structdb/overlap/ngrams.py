@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from structdb.overlap.ids import Ids, offsets
+from structdb.overlap.ids import Ids
+from structdb.ragged import offsets, run_starts
 
 
 class Overlap(NamedTuple):
@@ -73,10 +74,12 @@ class Pairs:
         common = np.zeros(len(ids), np.int64)
         # Each word's position rides in the low bits, because sorting values is far quicker than argsort.
         id_bits, place_bits = int(ids.max(initial=0)).bit_length(), len(ids).bit_length()
+        if len(self.texts.sizes).bit_length() + id_bits + place_bits > 63:
+            ids, id_bits = _renumber(ids), place_bits
         keys = ((text >> 1 << id_bits | ids) << place_bits) | np.arange(len(ids))
         keys.sort()
         places = keys & (1 << place_bits) - 1
-        edges = _run_edges(keys >> place_bits)
+        edges = run_starts(keys >> place_bits)
         first, last = text.take(places.take(edges[:-1])), text.take(places.take(edges[1:] - 1))
         shared = first != last
         seen = offsets(shared)
@@ -90,7 +93,7 @@ class Pairs:
         bits = int(grams.max(initial=0)).bit_length()
         keys = (text >> 1 << bits | grams) << 1 | text & 1
         keys.sort()
-        edges = _run_edges(keys)
+        edges = run_starts(keys)
         keys, counts = keys.take(edges[:-1]) >> 1, np.diff(edges)
         both = np.flatnonzero(keys[1:] == keys[:-1])
         hits = None if as_sets else np.minimum(counts.take(both), counts.take(both + 1))
@@ -119,16 +122,9 @@ def _tally(text: np.ndarray, grams: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     """The distinct (text, n-gram) pairs in order, and how often each occurs."""
     bits = int(grams.max(initial=0)).bit_length()
     keys = np.sort(text << bits | grams)
-    edges = _run_edges(keys)
+    edges = run_starts(keys)
     keys = keys.take(edges[:-1])
     return keys >> bits, keys & (1 << bits) - 1, np.diff(edges)
-
-
-def _run_edges(values: np.ndarray) -> np.ndarray:
-    """Where each run of equal values starts, and where the last one ends."""
-    edge = np.ones(len(values) + 1, bool)
-    np.not_equal(values[1:], values[:-1], out=edge[1:-1])
-    return np.flatnonzero(edge)
 
 
 def _renumber(values: np.ndarray) -> np.ndarray:

@@ -1,26 +1,30 @@
 """The three ROUGE variants: which words are compared, and whether repeats count."""
 
 import re
+import string
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 
 import numpy as np
 
 from structdb.errors import UsageError
-from structdb.overlap.ids import Ids, Numbering, Recoding, offsets
+from structdb.overlap.ids import Ids, Recoding
 from structdb.overlap.ngrams import Pairs, unit_overlap
 from structdb.overlap.subsequences import lcs_overlap, union_lcs_overlap
+from structdb.ragged import offsets, run_starts
 from structdb.text.language import get_language, require_language
-from structdb.text.normalize import normalize
 from structdb.text.stemmers import stem_words
+from structdb.text.tokens import MAX_TOKEN_LENGTH, words
 
 VARIANTS = ("standard", "set", "rouge-score")
 MEASURES = (*(f"rouge{n}" for n in range(1, 10)), "rougeL", "rougeLsum")
 DEFAULT_MEASURES = ("rouge1", "rouge2", "rougeL")
 
 _ASCII_WORD = re.compile("[a-z0-9]+")
-_BATCH_WORDS = 16_000  # a batch's arrays stay in the processor's cache
+_PUNCTUATION_TO_SPACE = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
+_BATCH_WORDS = 32_000  # a batch's arrays stay in the processor's cache
 _BATCH_CHARACTERS = 20_000_000
 
 
@@ -38,7 +42,7 @@ class Scorer:
     def encode(self, vocabulary: Sequence[str], language: str | None) -> Recoding:
         """Prepares scoring ids for distinct lower-cased words. The language matters only for stemming."""
         if self.variant == "rouge-score":
-            return self._encode_pieces(vocabulary, _ASCII_WORD.findall, language)
+            return self._encode_pieces(vocabulary, language, _ascii_words)
         return Recoding(self._terms(list(vocabulary), language))
 
     def score(
@@ -63,33 +67,42 @@ class Scorer:
         return result
 
     def _encode_texts(self, texts: Sequence[str], language: str | None) -> list[Ids]:
-        """Cuts at white space, so that only the distinct chunks need tokenising."""
-        number = Numbering()
+        """Cuts at ASCII spaces and punctuation, so that only the distinct chunks need tokenising."""
+        numbers: dict[bytes, int] = defaultdict(count().__next__)
         chunked = []
         for text in texts:
-            lines = [line.split() for line in text.split("\n")]
-            chunked.append((number(chain.from_iterable(lines)), offsets(list(map(len, lines)))))
-        split = _ascii_words if self.variant == "rouge-score" else _words
-        recoding = self._encode_pieces(list(number.numbers), split, language)
+            spaced = text.encode(errors="surrogatepass").translate(_PUNCTUATION_TO_SPACE)
+            lines = list(map(bytes.split, spaced.split(b"\n")))
+            ids = np.fromiter(map(numbers.__getitem__, chain.from_iterable(lines)), np.int32)
+            chunked.append((ids, offsets(list(map(len, lines)))))
+        split = _ascii_words if self.variant == "rouge-score" else words
+        chunks = b" ".join(numbers).decode(errors="surrogatepass").split(" ") if numbers else []
+        recoding = self._encode_pieces(chunks, language, split)
         return [recoding(ids, starts) for ids, starts in chunked]
 
     def _encode_pieces(
-        self, vocabulary: Sequence[str], split: Callable[[str], list[str]], language: str | None
+        self, vocabulary: Sequence[str], language: str | None, split: Callable[[str], list[str]]
     ) -> Recoding:
-        pieces = list(map(split, vocabulary))
-        sizes = list(map(len, pieces))
-        terms = self._terms(list(chain.from_iterable(pieces)), language)
-        return Recoding(terms, None if set(sizes) == {1} else sizes)
+        forms: list[str] = []
+        sizes = np.ones(len(vocabulary), np.int64)
+        for index, entry in enumerate(vocabulary):
+            if entry.isascii() and entry.isalnum() and len(entry) <= MAX_TOKEN_LENGTH:
+                forms.append(entry.lower())
+            else:
+                pieces = split(entry)
+                forms += pieces
+                sizes[index] = len(pieces)
+        return Recoding(self._terms(forms, language), sizes)
 
-    def _terms(self, words: list[str], language: str | None) -> list[str]:
+    def _terms(self, forms: list[str], language: str | None) -> list[str]:
         if not self.stem:
-            return words
+            return forms
         if self.variant == "rouge-score":
-            stems = stem_words("nltk-porter", words)
-            return [stem if len(word) > 3 else word for word, stem in zip(words, stems, strict=True)]
+            stems = stem_words("nltk-porter", forms)
+            return [stem if len(word) > 3 else word for word, stem in zip(forms, stems, strict=True)]
         if language is None:
             raise UsageError("Stemming needs a language. Name it with --language, such as 'en'.")
-        return stem_words(get_language(language).stemmer, words)
+        return stem_words(get_language(language).stemmer, forms)
 
 
 def unit_scores(units: Ids, reference: Ids, n: int, variant: str = "standard") -> np.ndarray:
@@ -124,12 +137,6 @@ def score_texts(
     return result
 
 
-def _words(chunk: str) -> list[str]:
-    from structdb.text.tokens import words
-
-    return words(normalize(chunk))
-
-
 def _ascii_words(chunk: str) -> list[str]:
     return _ASCII_WORD.findall(chunk.lower())
 
@@ -158,5 +165,4 @@ def _empty_result(references: int, candidates: int, measures: Sequence[str]) -> 
 
 def _batches(sizes: Sequence[int], target: int) -> Iterator[slice]:
     """Runs of items that add up to about `target`."""
-    cuts = np.flatnonzero(np.diff(offsets(sizes)[:-1] // target, prepend=-1)).tolist()
-    return (slice(start, end) for start, end in pairwise([*cuts, len(sizes)]))
+    return (slice(*edges) for edges in pairwise(run_starts(offsets(sizes)[:-1] // target).tolist()))

@@ -9,6 +9,7 @@ from rapidfuzz.distance import LCSseq
 from structdb.errors import BadInput
 from structdb.overlap.ids import Ids
 from structdb.overlap.ngrams import Overlap, Pairs
+from structdb.ragged import run_starts
 
 # Tracing a subsequence back takes one bit for each pair of words of the two sentences: 250 MB here.
 MAX_SENTENCE_PRODUCT = 2_000_000_000
@@ -58,8 +59,7 @@ def _union_hits(reference: Ids, candidate: Ids) -> int:
     flat, edges = words.tolist(), np.searchsorted(places, reference.starts).tolist()
     hit = np.zeros(len(words), bool)
     starts = np.unique(candidate.starts)
-    cuts = np.flatnonzero(np.diff(starts[:-1] // _BLOCK_WORDS, prepend=-1)).tolist()
-    for first, last in pairwise([*cuts, len(starts) - 1]):
+    for first, last in pairwise(run_starts(starts[:-1] // _BLOCK_WORDS).tolist()):
         block = Ids(candidate.ids[starts[first] : starts[last]], starts[first : last + 1] - starts[first])
         hit[_trace(flat, edges, block)] = True
     available = np.bincount(candidate.ids)
