@@ -240,6 +240,9 @@ def _edition(article: Element, meta: Element) -> Edition | None:
     )
     issn = text_of(issns[0]) if issns else ""
     name = _PLOS_JOURNALS.get(issn) or _field(journal, ".//journal-title") or _field(journal, "journal-id")
+    if not issn:
+        issn = next((key for key, known in _PLOS_JOURNALS.items() if known.lower() == name.lower()), "")
+        name = _PLOS_JOURNALS.get(issn, name)
     if not name and not issn:
         return None
     volume, issue = _field(meta, "volume"), _field(meta, "issue")

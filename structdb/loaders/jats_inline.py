@@ -31,6 +31,8 @@ _NO_CARET = re.compile(r"st|nd|rd|th|TM|[®™©°*†‡§¶′″’',.\s]*")
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _BETWEEN_CITATIONS = re.compile(f"{_CLOSE}\\s?\\^?([,–−-]?)\\s?{_OPEN}")
 _AFTER_WORD = re.compile(f"(?<=[^\\s.(]){_OPEN}")
+_TEXT_NODES: Any = etree.XPath("descendant::text()", smart_strings=False)
+_CITED_NUMBERS = re.compile(r"\d{1,3}([,–-] ?\d{1,3})*")
 _MATH_JOINERS = {"msup": ("^",), "mfrac": ("/",), "msub": ("_",), "msubsup": ("_", "^")}
 
 
@@ -53,7 +55,7 @@ def finish(text: str) -> str:
 
 def words(element: Element) -> int:
     """Words in an element that is left out. A tag ends a word, as cells and name parts have no spaces."""
-    return len(" ".join(element.itertext()).split())
+    return len(" ".join(_TEXT_NODES(element)).split())
 
 
 def flatten(root: Element, left_out: Counter[str]) -> None:
@@ -127,7 +129,9 @@ def _superscript(sup: Element) -> None:
     xref = parent if parent.tag == "xref" else next(sup.iter("xref"), None) if len(sup) else None
     text = raw_text(sup)
     if xref is None:
-        if not _NO_CARET.fullmatch(text):
+        if text[:1].isdigit() and _CITED_NUMBERS.fullmatch(text) and _ends_sentence(_text_before(sup)):
+            _replace(sup, _cited(text))  # a citation that was not linked
+        elif not _NO_CARET.fullmatch(text):
             _replace(sup, f"^{text.lstrip()}")
     elif xref.get("ref-type") in ("bibr", "ref", None):
         _replace(sup, _cited(text))
@@ -135,6 +139,10 @@ def _superscript(sup: Element) -> None:
         _replace(sup, "")
     else:
         _replace(sup, f" {text}")
+
+
+def _ends_sentence(text: str) -> bool:
+    return text.endswith(".") and bool(re.fullmatch(r"[^\W\d]{4}|.{3}\)", text[-5:-1]))
 
 
 def _cited(text: str) -> str:
@@ -147,8 +155,7 @@ def _bare_citations(root: Element) -> None:
     sample = [xref for _, xref in zip(range(12), root.iter("xref"), strict=False) if _is_number(xref)]
     glued = 0
     for xref in sample:
-        previous = xref.getprevious()
-        before = (xref.getparent().text if previous is None else previous.tail) or ""
+        before = _text_before(xref)
         if before.rstrip().endswith(("[", "(")):
             return
         glued += len(before) > 2 and (before[-1].isalpha() or before[-1] in ".,;)")
@@ -159,4 +166,9 @@ def _bare_citations(root: Element) -> None:
 
 
 def _is_number(xref: Element) -> bool:
-    return xref.get("ref-type") == "bibr" and bool(re.fullmatch(r"\d{1,3}([,–-] ?\d{1,3})*", xref.text or ""))
+    return xref.get("ref-type") == "bibr" and bool(_CITED_NUMBERS.fullmatch(xref.text or ""))
+
+
+def _text_before(element: Element) -> str:
+    previous = element.getprevious()
+    return (element.getparent().text if previous is None else previous.tail) or ""
