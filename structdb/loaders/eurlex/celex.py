@@ -1,0 +1,86 @@
+"""CELEX numbers: finding them, and deriving them from ELI addresses and titles."""
+
+import re
+from urllib.parse import unquote
+
+from structdb.loaders.eurlex.words import words_for
+
+# Sector, year, type and number; then "(01)" for namesakes, "R(01)" for a corrigendum, and a
+# consolidation's date. Treaties are numbered by article: 12016E062, 12016E/TXT.
+_CELEX = re.compile(
+    r"(?<![0-9A-Z])"
+    r"(?P<work>1(?:19|20)\d\d[A-Z]{1,2}(?:\d{3}[A-Z]?|[/_]TXT)|[02-9CE](?:19|20)\d\d[A-Z]{1,2}\d{4,5})"
+    r"(?P<suffix>(?:R?\(\d\d\)){0,2})(?:[-@](?P<day>(?:19|20)\d{6}))?(?![0-9])",
+    re.IGNORECASE,
+)
+_ELI = re.compile(r"/eli/(reg|dir|dec|reco)(_[a-z]+)?/(\d{4})/(\d{1,5})(\(\d+\))?(?![0-9])", re.IGNORECASE)
+_ELI_TYPES = {"reg": "R", "dir": "L", "dec": "D", "reco": "H"}
+_NUMBER = re.compile(r"(?<![\d/])(\d{1,4})/(\d{1,4})(?:/([^\W\d]{2,}))?(?![\d/])")
+_BEFORE_NUMBER = 120  # characters of a title in which the act names its own type and number
+
+
+def find_celex(text: str) -> str | None:
+    """The first CELEX number in a file name or URL, in capitals."""
+    match = _CELEX.search(unquote(text))
+    if not match:
+        return None
+    celex = (match["work"] + match["suffix"]).upper().replace("_", "/")
+    return f"0{celex[1:]}-{match['day']}" if match["day"] else celex
+
+
+def work_key(celex: str) -> str:
+    """What an act's consolidations share: 02016R0679-20160504 belongs to 32016R0679."""
+    match = _CELEX.fullmatch(celex)
+    if not match or not celex.startswith("0"):
+        return celex
+    work = match["work"][1:] + match["suffix"]
+    # A consolidation hides its act's sector, but the type shows it: A is an international agreement.
+    return ("2" if work[4] == "A" else "1" if work[4] in "EMP" else "3") + work
+
+
+def celex_from_eli(url: str) -> str | None:
+    """The act that an ELI address names: data.europa.eu/eli/reg/2004/261/oj is 32004R0261."""
+    match = _ELI.search(unquote(url))
+    if not match:
+        return None
+    kind, variant, year, number, namesake = match.groups()
+    letter = "F" if (variant or "").lower() == "_framw" else _ELI_TYPES[kind.lower()]
+    return f"3{year}{letter}{int(number):04d}" + (f"({int(namesake[1:-1]):02d})" if namesake else "")
+
+
+def celex_from_title(title: str, language: str) -> str | None:
+    """The number that the title of a plain regulation, directive or decision implies.
+
+    Corrigenda, proposals and the decisions of joint bodies give None: the number in their titles is
+    another act's, or belongs to another series.
+    """
+    words = words_for(language)
+    number = _NUMBER.search(title, 0, _BEFORE_NUMBER)
+    if not number:
+        return None
+    before, after = title[: number.start()], title[number.end() : number.end() + 60]
+    if words.not_plain.search(before) or words.not_plain.search(after[:40]):
+        return None
+    kind = words.act_type.search(before) or (words.number_first and words.act_type.search(after))
+    # A date before the number means that the act has none, and that this one is cited.
+    if not kind or (re.search(r"\d{4}", before) and not words.number_first):
+        return None
+    letter = str(kind.lastgroup)
+    first, second, community = number.groups()
+    # "No 261/2004" puts the year last; "2004/38/EC" and, since 2015, "(EU) 2016/679" put it first.
+    year_last = words.number_sign.search(before) is not None or (
+        letter == "R" and not 2015 <= int(first) <= 2099
+    )
+    if letter == "R" and not community and len(second) == 4 and 1952 <= int(second) < 2015:
+        year_last = year_last or words.number_first
+    year, serial = (second, first) if year_last else (first, second)
+    if _year(year) is None:
+        year, serial = serial, year
+    if _year(year) is None or (letter == "D" and year_last and not community):
+        return None
+    return f"3{_year(year)}{letter}{int(serial):04d}"
+
+
+def _year(digits: str) -> int | None:
+    year = int(digits) + (1900 if len(digits) == 2 else 0)
+    return year if 1952 <= year <= 2099 else None

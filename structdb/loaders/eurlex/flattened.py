@@ -1,0 +1,107 @@
+"""Gives back its line breaks to an act that was flattened to a few long lines.
+
+The breaks were either dropped ("of the euro.Article 5Entry into forceThis Decision") or became
+spaces, among which a run of several is weak evidence: wrapped lines left such runs too.
+"""
+
+import re
+from functools import cache
+
+from structdb.loaders.eurlex.words import Words
+
+LONG_LINE = 1500
+_UP, _LOW = "A-ZÀ-ÞА-ЯΑ-Ω", "a-zß-ÿа-яά-ω"
+_QUOTE = "[\"'‘“«„]?"
+_POINT = r"\((?:[a-z]{1,2}|[ivx]{1,5}|\d{1,3}[a-z]?)\)"
+_NUMBERED = rf"\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}[a-z]?\.\ *(?:[{_UP}\"'][{_LOW} ]|\(a\))"
+_GLUED = re.compile(rf"[{_LOW}]\.[{_UP}][{_LOW}]")
+_WORD_THEN_LINE = re.compile(
+    rf"[{_UP}](?<=[{_LOW}]{{3}}.)|[{_UP}](?<=[\d)].)(?=[{_LOW}]{{2}}|[{_UP}]{{2}}[{_UP} ])"
+)
+
+
+def unflatten(line: str, words: Words) -> str:
+    """The same text, with a line break wherever it shows that one stood."""
+    patterns = _patterns(words)
+    glued = len(_GLUED.findall(line, 0, 20_000)) >= 2
+    line = _break_at_articles(line, patterns["article"], glued)
+    line = patterns["division"].sub(_division, line)
+    line = patterns["stop"].sub("\\g<0>\n", line)
+    if glued:
+        line = patterns["glued stop"].sub("\\g<0>\n", line)
+        line = _WORD_THEN_LINE.sub("\n\\g<0>", line)
+    return patterns["name"].sub("\\g<0>\n", line)
+
+
+def _division(match: re.Match[str]) -> str:
+    """Break around "CHAPTER II", unless it is cited in a sentence."""
+    before = match.string[max(match.start() - 2, 0) : match.start()]
+    if before[-1:] == " " and before[:1].islower():
+        return match[0]
+    return match[0] if before[-1:] in "\"'‘" else f"\n{match[0]}\n"
+
+
+def _break_at_articles(line: str, pattern: re.Pattern[str], glued: bool) -> str:
+    """Put article headings on lines of their own. Their order tells "Article 101. The" from article 101."""
+    pieces, done, last = [], 0, 0
+    for match in pattern.finditer(line):
+        start, end, digits = match.start(), match.end(), match["digits"] or "1"
+        before = line[max(start - 3, 0) : start]
+        quoted = before[-1:] in ('"', "'", "‘", "«")
+        if match["stop"]:
+            if not (glued and digits.endswith("1") and len(digits) > 1) or match["letter"]:
+                continue
+            digits, end = digits[:-1], end - 1
+        number = int(digits)
+        cited = before[-1:] in " (" and (before[-2:-1].islower() or before[-2:-1] == "," or "(" in before)
+        if quoted:
+            start -= 1
+        elif cited and (glued or number != last + 1 or line[end : end + 2].strip()[:1] == "("):
+            continue
+        elif last < number <= last + 3 or number == 1 or (number == last and match["letter"]) or not last:
+            last = number
+        elif not (before.rstrip()[-1:] in ".:" and line[end : end + 3].strip()[:1] != "("):
+            continue
+        pieces += [line[done:start], line[start:end]]
+        done = end
+    return "\n".join([*pieces, line[done:]])
+
+
+@cache
+def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
+    def exactly(*keys: str) -> str:
+        return "|".join(map(re.escape, words.listed(*keys))) or "(?!)"
+
+    def capitals(*keys: str) -> str:
+        return "|".join(re.escape(word.upper()) for word in words.listed(*keys)) or "(?!)"
+
+    article, conjunction, opener = exactly("article"), exactly("conjunctions"), exactly("openers")
+    formula = rf"{capitals('enacting')}|{exactly('done')}"
+    preamble = rf"{exactly('citation')}|{exactly('whereas')}"
+    label = rf"{_QUOTE}(?:{_POINT}\ *(?!(?:{conjunction})\ \()[^\s,.;)]|[-—]\ )"
+    patterns = {
+        "article": rf"""(?:{article})\ +(?:(?P<digits>\d{{1,4}})(?P<letter>[a-z](?![a-z]))?|premier)
+            (?=\ *(?:[{_UP}][{_LOW}\ ]|[{_UP}]{{4}}|{_NUMBERED}|\(1\)\ *[{_UP}]|[\"'‘][\w]|$)|\ +\(a\)\ |\(a\)\ [{_UP}]
+              |\ +1\ \.|(?P<stop>\.\ *(?:[{_UP}\"'(])))""",
+        "division": rf"""(?:(?:{capitals("part", "title", "chapter", "section")}|{exactly("section", "chapter")})
+            \ (?:[IVX]{{1,5}}|\d{{1,2}}|[A-H])|(?:{capitals("annex")})(?:\ (?:[IVX]{{1,5}}|\d{{1,2}}|[A-H]))?)
+            (?=\ *(?:[{_UP}][{_LOW}]|>)|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
+        # Each starts with the mark that ends a line, which lets the search skip from mark to mark.
+        "stop": rf"""[.:;,](?:
+              (?<=[:;])\ *(?:(?:{conjunction})\ *)?(?={label}|{_NUMBERED})
+            | (?<=,)(?:\ (?:{conjunction}))?(?:\ {{2,}}(?=\([a-z]+\)\ |{_NUMBERED})|\ *(?=-\ ))
+            | (?<=[^\d\s].)(?<!\bp\.)(?<!No\.)[\"']?\ *(?={_NUMBERED}|{_POINT}\ *[{_UP}\"']|\([a-z]\)\ |-\ )
+            | (?<=\d\.)(?:\ +(?={_NUMBERED}|\(\d+\)\ +[{_UP}])|(?=\(\d+\)\ +[{_UP}]))
+            | [\"']?\ *(?={formula}|{preamble})
+            | (?<=[.:])(?<![{_UP}]\.)\ {{2,}}(?={_QUOTE}[{_UP}])
+            | (?<=[,;])\ {{2,}}(?=[{_UP}]{{5}})
+            | (?<=:)\ *(?=[\"'‘][{_UP}])
+          )
+          | \ (?=THE\ (?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\ *(?:{preamble}))(?<!OF\ )(?<!AND\ )""",
+        "glued stop": rf"""[.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|{_NUMBERED})
+            | [{_LOW}](?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ ))(?<=[{_LOW}]{{2}})""",
+        # An article's name runs into its text: "Article 2\nDefinitions For the purposes of".
+        "name": rf"""\n(?:{article})\ +\d+[a-z]?\n\ *(?!(?:{opener})\ )[{_UP}][^\n.:;]{{2,120}}?(?<!,)
+            (?=\ +(?:(?:{opener})(?<!Member\ States)\ +[{_LOW}{_UP}]|Member\ States\ (?:shall|may)|1\.\ ))""",
+    }
+    return {name: re.compile(pattern, re.VERBOSE) for name, pattern in patterns.items()}

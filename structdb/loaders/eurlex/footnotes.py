@@ -1,0 +1,61 @@
+"""Footnotes and their calls in text without markup, where they look like recitals and list labels."""
+
+import re
+
+from structdb.loaders.eurlex.lines import Page
+from structdb.loaders.eurlex.words import Words
+
+_NOTE = re.compile(r"[(\[](\d{1,3}|\*+\d*)[)\]] ?(?=\S)")
+_CALL = re.compile(r"[(\[](\d{1,3})[)\]]")
+# The Official Journal sets two spaces after a footnote's number, and three after a paragraph's.
+_TYPESET_NOTE = re.compile(r"\n\((?:\d{1,3}|\*+\d*)\)[ \xa0]\xa0(?![ \xa0])[^\n]*")
+_ARTICLE_NUMBER = re.compile(r"(?<![\d/.])\d{1,3}[a-z]{0,2}(?: ?\(\w{1,4}\))*,?$")
+
+
+def drop_typeset_notes(text: str, page: Page) -> tuple[str, int]:
+    """The text without the footnotes that its spacing shows, and how many they were."""
+    notes = _TYPESET_NOTE.findall(text)
+    page.leave_out("footnotes", " ".join(notes))
+    return (_TYPESET_NOTE.sub("", text) if notes else text), len(notes)
+
+
+def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], int]:
+    """The lines without footnotes: those that cite the Official Journal, or stand under the signature."""
+    journal, kept, signed, expected = tuple(words.listed("journal")), [], 0, 0
+    for line in lines:
+        match = _NOTE.match(line) if line[0] in "([" else None
+        if not match:
+            expected = 0
+            signed = 12 if words.done.match(line) else signed - 1 if len(line) < 130 else 0
+            if signed > 0 and words.heading(line):
+                signed = 0
+        else:
+            number = int(match[1]) if match[1].isdigit() else 0
+            cites = line.startswith(journal, match.end())
+            if cites or signed > 0 or (number and number == expected and len(line) < 250):
+                page.leave_out("footnotes", line)
+                expected = number + 1
+                continue
+        kept.append(line)
+    return kept, len(lines) - len(kept)
+
+
+def drop_calls(text: str, notes: int, words: Words, page: Page) -> str:
+    """The text without its footnote calls, which count up from (1) and follow no "Article 5" or "point"."""
+    cited, pieces, done, last = tuple(words.listed("cited")), [], 0, 0
+    for match in _CALL.finditer(text):
+        if len(pieces) >= notes:
+            break
+        start, number = match.start(), int(match[1])
+        if not last < number <= last + 2 and number != 1:
+            continue
+        before = text[max(start - 30, 0) : start].rstrip(" ")
+        if not before or before[-1] in "\n‘\"'“:;" or _ARTICLE_NUMBER.search(before):
+            continue
+        if before.rpartition(" ")[2].lower().removesuffix("s") in cited or before.endswith("),"):
+            continue
+        pieces.append(text[done:start].rstrip(" "))
+        done, last = match.end(), number
+    if pieces:
+        page.left_out["footnotes"] += len(pieces)
+    return "".join([*pieces, text[done:]])

@@ -1,0 +1,117 @@
+"""What stands above an act's text: the Official Journal's masthead, or EUR-Lex's own lines."""
+
+import re
+from datetime import date
+
+from structdb.loaders.eurlex.celex import find_celex
+from structdb.loaders.eurlex.lines import Page
+from structdb.loaders.eurlex.words import structure_words
+
+_DATE = re.compile(r"\b(\d{1,2})[./] ?(\d{1,2})[./] ?(\d{4})\b|\b(\d{4})[ .-]{1,2}(\d\d?)[ .-]{1,2}(\d\d?)\b")
+_ISSUE = re.compile(r"\b([LC]I?) ?0*(\d{1,3})\b(?!/\d{4}/)( ?[AEIM]\b)?|\b([LC]/\d{4}/\d+|\d{4}/\d+)$")
+_LEGACY = re.compile(r"EUR-Lex - (\S*) ?- ([A-Z]{2})")
+REFERENCE = re.compile(r"0?(\d{4}[A-Z]\S{3,14}) [—-] ([A-Z]{2}) [—-] (\d\d\.\d\d\.\d{4})(?: [—-] [\d.]+)?")
+_LANGUAGE = re.compile(r"[A-Z]{2}(?: [A-Z]{2})*")
+
+
+def read_date(text: str) -> date | None:
+    """The first date written in figures, day first or year first."""
+    match = _DATE.search(text)
+    if not match:
+        return None
+    day, month, year = match.group(1, 2, 3) if match[1] else match.group(6, 5, 4)
+    try:
+        return date(int(year), int(month), int(day))
+    except ValueError:
+        return None
+
+
+def read_issue(text: str) -> str | None:
+    """ "L 119" from "L 119/1"; since October 2023 an issue is one act, such as "2024/1689"."""
+    match = _ISSUE.search(text)
+    return match and (match[4] or f"{match[1]} {match[2]}{match[3] or ''}")
+
+
+def set_language(page: Page, code: str) -> None:
+    if not page.language and code[:2].lower() in structure_words():
+        page.language = code[:2].lower()
+
+
+def read_masthead(page: Page, cells: list[str]) -> None:
+    """Read "4.5.2016", "EN", "Official Journal ...", "L 119/1", in any order."""
+    for cell in cells:
+        if _LANGUAGE.fullmatch(cell):
+            set_language(page, cell)
+    issue = next(filter(None, map(read_issue, cells)), None)
+    page.set_issue(issue, next(filter(None, map(read_date, cells)), None))
+    page.leave_out("page header", " ".join(cells))
+
+
+def read_header(page: Page, lines: list[str]) -> int:
+    """Read whichever header these lines start with, and return how many lines it takes."""
+    for reader in (_legacy_header, _consolidated_header):
+        if count := reader(page, lines):
+            page.leave_out("page header", " ".join(lines[1 if page.title else 0 : count]))
+            return count
+    count = _masthead_length(lines)
+    read_masthead(page, lines[:count])
+    return count
+
+
+def has_header(lines: list[str]) -> bool:
+    return read_header(Page(), lines) > 0
+
+
+def _masthead_length(lines: list[str]) -> int:
+    short = [line if len(line) < 70 else "" for line in lines[:7]]
+    day = next((at for at, line in enumerate(short) if _DATE.fullmatch(line.rstrip("."))), None)
+    language = next((at for at, line in enumerate(short) if _LANGUAGE.fullmatch(line)), None)
+    if day is None or language is None:
+        return 0
+    end = max(day, language) + 1
+    issue = next((at for at in range(end, len(short)) if len(short[at]) < 16 and read_issue(short[at])), None)
+    return issue + 1 if issue is not None and issue < end + 2 else end
+
+
+def _legacy_header(page: Page, lines: list[str]) -> int:
+    """ "EUR-Lex - 32004R0261 - EN", a banner, the CELEX number, the title and where it was published."""
+    match = _LEGACY.fullmatch(lines[0]) if lines else None
+    if not match:
+        return 0
+    page.celex = page.celex or find_celex(match[1])
+    set_language(page, match[2])
+    at = lines.index("|", 0, 4) + 1 if "|" in lines[:4] else 1
+    if lines[at : at + 1] == [match[1]]:
+        at += 1
+    if at + 1 < len(lines) and len(lines[at]) < 3000:
+        title = at
+        while at + 1 < len(lines) and len(line := lines[at + 1]) < 150 and _is_publication(line):
+            page.set_issue(read_issue(line), read_date(line))
+            at += 1
+        if at > title:
+            page.title = lines[title]
+            at += 1
+    return at
+
+
+def _is_publication(line: str) -> bool:
+    return re.search(r"\d\d/\d\d/\d{4}|\b[PSps]\. ?\d{4}|\d{4} - \d{4}$", line) is not None
+
+
+def _consolidated_header(page: Page, lines: list[str]) -> int:
+    """ "02016R0679 — EN — 04.05.2016", a disclaimer and the amending acts, down to the first "▼" marker."""
+    start = next((at for at, line in enumerate(lines[:3]) if REFERENCE.fullmatch(line)), None)
+    if start is None or not (match := REFERENCE.fullmatch(lines[start])):
+        return 0
+    page.published_on = read_date(match[3])
+    if page.published_on:
+        page.celex = find_celex(f"0{match[1]}-{page.published_on:%Y%m%d}") or page.celex
+    set_language(page, match[2])
+    for line in lines[start + 1 : start + 14]:
+        if line.startswith("(") and read_issue(line):
+            page.set_issue(read_issue(line), read_date(line))
+    first = next((at for at, line in enumerate(lines) if line.startswith("▼")), None)
+    # Without a marker under the list of amending acts, the first one may stand deep in the text.
+    if first is None or any(len(line) > 700 or line.startswith("1. ") for line in lines[start:first]):
+        return start + 1
+    return first

@@ -1,0 +1,67 @@
+"""Telling headings from cross-references, table cells and contents, where no markup does."""
+
+import re
+
+from structdb.loaders.eurlex.lines import Line
+from structdb.loaders.eurlex.lists import LABEL
+from structdb.loaders.eurlex.words import Heading, Words
+
+_DIGITS = re.compile(r"\d+")
+_LONGEST_NAME = 250
+
+
+def number_of(heading: Heading) -> int:
+    """5 for "Article 5a"; 0 if it has no figures."""
+    match = _DIGITS.match(heading.number)
+    return int(match[0]) if match else 0
+
+
+def is_name(text: str, words: Words, kind: str) -> bool:
+    """Whether the line under a heading is its name, rather than its text or the next heading."""
+    if len(text) > _LONGEST_NAME or text[0].islower() or LABEL.match(text) or words.heading(text):
+        return False
+    if text[-1] in ".:;," and not (text.endswith("etc.") or (kind != "article" and text.isupper())):
+        return False
+    return not words.done.match(text) and any(map(str.isalpha, text))
+
+
+def is_heading(
+    heading: Heading, lines: list[Line], after: int, words: Words, last_article: int, in_annex: bool
+) -> bool:
+    """Whether a line worded like a heading is one. `after` is the position of the next line."""
+    name = heading.name or ""
+    if name and (name[-1] in ".:;," or len(name) > _LONGEST_NAME) and not name.isupper():
+        return False
+    if heading.kind in ("annex", "appendix"):
+        # Correlation tables and contents list "Annex I" too, but not in capitals above a text.
+        following = words.heading(lines[after][1]) if after < len(lines) else None
+        if following and following.kind == heading.kind:
+            return heading.label.isupper() and not name and (in_annex or last_article > 0)
+        if heading.label.split()[-1 if words.number_first else 0].isupper():
+            return not name or last_article > 0 or in_annex or _text_follows(lines, after, words, heading, 3)
+        return (not name and not following) and _text_follows(lines, after, words, heading, 3)
+    if heading.kind != "article":
+        return _text_follows(lines, after, words, heading, 10)
+    number = number_of(heading)
+    in_order = number == last_article + 1 or (number == last_article and not heading.number.isdigit())
+    if in_order and last_article and not in_annex:
+        return True
+    if (in_annex or name) and not in_order and number != 1:
+        return False
+    return _text_follows(lines, after, words, heading, 5)
+
+
+def _text_follows(lines: list[Line], after: int, words: Words, heading: Heading, reach: int) -> bool:
+    """Whether prose comes within reach, and before the next heading of the same kind."""
+    article = words.listed("article")[0]
+    for _, text, _ in lines[after : after + reach]:
+        if text[-1] in ".:;" and text.count(" ") >= 3:
+            return True
+        other = words.heading(text) if len(text) < _LONGEST_NAME else None
+        if other and other.kind == heading.kind:
+            return False
+        if heading.kind == "article" and len(text) < 40 and text.startswith(article):
+            return False  # "Article 5(1)", a cell of a correlation table
+        if len(text) > 200:
+            return True
+    return False

@@ -1,0 +1,49 @@
+"""What every markup is reduced to before the tree is built: lines, each with a role."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date
+
+from structdb.document import Edition
+
+# Roles. Plain text and legacy pages give only UNKNOWN, and then the wording decides.
+UNKNOWN = "unknown"
+TEXT = "text"  # the markup says that this is no heading
+LABEL = "label"  # belongs to the next line
+TITLE = "title"  # of the document, an annex or an attached document
+DIVISION = "division"
+ARTICLE = "article"
+NAME = "name"  # of the heading before it
+SUBHEADINGS = ("h1", "h2", "h3", "h4")
+CAPTION = "caption"  # a heading that opens no section
+QUOTED = "quoted"
+SIGNATURE = "signature"
+MASTHEAD = "masthead"  # another document starts here
+
+Line = tuple[str, str, int]  # role, normalised text, depth in nested lists (0 where unknown)
+
+JOURNAL = "Official Journal of the European Union"
+
+
+@dataclass(slots=True)
+class Page:
+    """An act's lines, and what its page says about it."""
+
+    lines: list[Line] = field(default_factory=list)
+    celex: str | None = None
+    eli: str = ""
+    language: str | None = None
+    title: str = ""
+    edition: Edition | None = None
+    published_on: date | None = None
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def leave_out(self, reason: str, text: str) -> None:
+        if words := len(text.split()):
+            self.left_out[reason] += words
+
+    def set_issue(self, issue: str | None, published_on: date | None) -> None:
+        """Record the Official Journal issue, such as "L 119". The first one named holds."""
+        if published_on and not self.edition:
+            self.edition = Edition(JOURNAL, None, str(published_on.year), issue, published_on)
+            self.published_on = self.published_on or published_on

@@ -1,0 +1,80 @@
+"""Acts as plain text, and the text of legacy pages, which has no more markup than that."""
+
+import re
+
+from structdb.document import Document
+from structdb.loaders.eurlex.act import choose_language, make_document
+from structdb.loaders.eurlex.flattened import LONG_LINE, unflatten
+from structdb.loaders.eurlex.footnotes import drop_calls, drop_notes, drop_typeset_notes
+from structdb.loaders.eurlex.header import has_header, read_header
+from structdb.loaders.eurlex.lines import UNKNOWN, Page
+from structdb.loaders.eurlex.markers import drop_markers
+from structdb.loaders.eurlex.words import structure_words, words_for
+from structdb.text.normalize import normalize
+
+_PLACEHOLDER = re.compile(r">(?:PIC FILE=[^>\n]{0,80}|[A-ZÀ-Ý][A-ZÀ-Ý' ]{3,40})>")  # ">TABLE>"
+_HEADER_REACH = 2000  # lines; a consolidated text lists all its amending acts first
+
+
+def read_act_text(
+    text: str, *, filename: str, key: str | None = None, language: str | None = None
+) -> Document:
+    """An act from its plain text. `key` is its CELEX number, where the caller knows it."""
+    page = Page()
+    read_text(page, text, language)
+    return make_document(page, filename, language, key)
+
+
+def looks_like_act(text: str) -> bool:
+    """Whether plain text has EUR-Lex's header, or an act's preamble and an article."""
+    sample = text[:300_000]
+    if has_header(_lines(sample[:3000])):
+        return True
+    folded = sample.replace("\xa0", " ").lower()
+    for language, table in structure_words().items():
+        if table["article"][0].lower() not in folded:
+            continue
+        words = words_for(language)
+        lines = _lines(_with_breaks(sample, language))
+        headings = [found for line in lines if len(line) < 200 and (found := words.heading(line))]
+        articles = sum(heading.kind == "article" and not heading.name for heading in headings)
+        cites = any(words.citation.match(line) or words.whereas.match(line) for line in lines[:30])
+        if articles >= 2 or (cites and any(heading.kind == "article" for heading in headings)):
+            return True
+    return False
+
+
+def read_text(page: Page, text: str, language: str | None) -> None:
+    """Fill a page from text, leaving out its header and footnotes."""
+    text, notes = drop_typeset_notes(text, page)
+    raw = [line for line in text.replace("\xa0", " ").splitlines() if line and not line.isspace()]
+    reach = _HEADER_REACH if "▼" in text else 20
+    head = [(at, line) for at, each in enumerate(raw[:reach]) if (line := normalize(each[:4000]))]
+    if count := read_header(page, [line for _, line in head]):
+        del raw[: head[count - 1][0] + 1]
+    text = drop_markers("\n".join(raw), page)
+    if ">" in text:
+        page.leave_out("tables", " ".join(_PLACEHOLDER.findall(text)))
+        text = _PLACEHOLDER.sub("\n", text)
+    page.language = choose_language(page, text, language)
+    words = words_for(page.language)
+    lines = _lines(_with_breaks(text, page.language))
+    if not notes:
+        lines, notes = drop_notes(lines, words, page)
+    if notes:
+        lines = drop_calls("\n".join(lines), notes, words, page).split("\n")
+    page.lines = [(UNKNOWN, line, 0) for line in lines if line]
+
+
+def _lines(text: str) -> list[str]:
+    return list(filter(None, map(normalize, text.splitlines())))
+
+
+def _with_breaks(text: str, language: str) -> str:
+    """Unflatten a text most of which stands in lines longer than any paragraph."""
+    lines = text.split("\n")
+    limit = min(LONG_LINE, max(len(text) // 2, 300))
+    if 2 * sum(size for size in map(len, lines) if size > limit) < len(text):
+        return text
+    words = words_for(language)
+    return "\n".join(unflatten(line, words) if len(line) > limit else line for line in lines)
