@@ -172,7 +172,7 @@ def _abstracts(meta: Element, prose: Prose, language: str) -> list[Section]:
     for element in meta.iterchildren("trans-abstract"):
         prose.left_out["translations"] += words(element)
     elements = list(meta.iterchildren("abstract"))
-    native = [e for e in elements if (e.get(_LANG) or language).lower().startswith(language)] or elements
+    native = {e for e in elements if (e.get(_LANG) or language).lower().startswith(language)} or set(elements)
     for element in elements:
         type_ = (element.get("abstract-type") or "").strip().lower()
         section = prose.abstract(element)

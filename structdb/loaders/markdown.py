@@ -21,6 +21,7 @@ from structdb.loaders.outline import arrange, is_abstract_title, stated_language
 GENERATOR = "structdb"
 _KINDS = ("article", "act", "summary", "judgment", "text")
 _MAX_NESTING = 60  # of markdown-it's tokens: two for each level of a list
+_MAX_LINES = 1_000_000
 _MAX_FRONT_MATTER = 200_000
 _MAX_MARKED_UP = 20_000  # characters of one paragraph; the inline parser is quadratic on some input
 _OPTIONS = {"maxNesting": _MAX_NESTING}
@@ -38,6 +39,8 @@ _HTML_NOISE = re.compile(
 
 
 def read_markdown(text: str, *, filename: str, language: str | None) -> Document:
+    if text.count("\n") > _MAX_LINES:
+        raise BadInput(f"more than the limit of {_MAX_LINES:,} lines of Markdown. Split it.")
     meta, text = _front_matter(text)
 
     def field(*names: str) -> str:
