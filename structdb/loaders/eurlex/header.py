@@ -9,7 +9,7 @@ from structdb.loaders.eurlex.words import structure_words
 
 _DATE = re.compile(r"\b(\d{1,2})[./] ?(\d{1,2})[./] ?(\d{4})\b|\b(\d{4})[ .-]{1,2}(\d\d?)[ .-]{1,2}(\d\d?)\b")
 _ISSUE = re.compile(r"\b([LC]I?) ?0*(\d{1,3})\b(?!/\d{4}/)( ?[AEIM]\b)?|\b([LC]/\d{4}/\d+|\d{4}/\d+)$")
-_LEGACY = re.compile(r"EUR-Lex - (\S*) ?- ([A-Z]{2})")
+_LEGACY = re.compile(r"EUR-Lex - (\S*?) ?- ([A-Z]{2})")
 REFERENCE = re.compile(r"0?(\d{4}[A-Z]\S{3,14}) [—-] ([A-Z]{2}) [—-] (\d\d\.\d\d\.\d{4})(?: [—-] [\d.]+)?")
 _LANGUAGE = re.compile(r"[A-Z]{2}(?: [A-Z]{2})*")
 
@@ -98,20 +98,27 @@ def _is_publication(line: str) -> bool:
     return re.search(r"\d\d/\d\d/\d{4}|\b[PSps]\. ?\d{4}|\d{4} - \d{4}$", line) is not None
 
 
-def _consolidated_header(page: Page, lines: list[str]) -> int:
-    """ "02016R0679 — EN — 04.05.2016", a disclaimer and the amending acts, down to the first "▼" marker."""
-    start = next((at for at, line in enumerate(lines[:3]) if REFERENCE.fullmatch(line)), None)
-    if start is None or not (match := REFERENCE.fullmatch(lines[start])):
-        return 0
+def read_reference(page: Page, lines: list[str]) -> bool:
+    """Read a consolidated text's "02016R0679 — EN — 04.05.2016", and where the act was published."""
+    match = next(filter(None, map(REFERENCE.fullmatch, lines[:3])), None)
+    if not match:
+        return False
     page.published_on = read_date(match[3])
     if page.published_on:
-        page.celex = find_celex(f"0{match[1]}-{page.published_on:%Y%m%d}") or page.celex
+        page.celex = find_celex(f"0{match[1]}-{page.published_on:%Y%m%d}")
     set_language(page, match[2])
-    for line in lines[start + 1 : start + 14]:
+    for line in lines[:14]:
         if line.startswith("(") and read_issue(line):
             page.set_issue(read_issue(line), read_date(line))
+    return True
+
+
+def _consolidated_header(page: Page, lines: list[str]) -> int:
+    """The reference, a disclaimer and the amending acts, down to the first "▼" marker."""
+    if not read_reference(page, lines):
+        return 0
     first = next((at for at, line in enumerate(lines) if line.startswith("▼")), None)
     # Without a marker under the list of amending acts, the first one may stand deep in the text.
-    if first is None or any(len(line) > 700 or line.startswith("1. ") for line in lines[start:first]):
-        return start + 1
+    if first is None or any(len(line) > 900 or line.startswith("1. ") for line in lines[:first]):
+        return 1 + next(at for at, line in enumerate(lines) if REFERENCE.fullmatch(line))
     return first

@@ -1,0 +1,135 @@
+"""Acts and judgments as HTML: finds the document in a page, and what the page says about it."""
+
+import re
+from itertools import islice
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from structdb.document import Document
+from structdb.errors import BadInput
+from structdb.loaders.eurlex.act import make_document
+from structdb.loaders.eurlex.celex import find_celex
+from structdb.loaders.eurlex.header import REFERENCE, read_date, read_header, read_reference, set_language
+from structdb.loaders.eurlex.lines import TITLE, Page
+from structdb.loaders.eurlex.markup import meaning_of, read_markup, text_of
+from structdb.loaders.eurlex.plain import read_text
+from structdb.loaders.eurlex.refusals import why_no_document
+
+_PORTAL_PARTS = etree.XPath("//div[starts-with(@id, 'document') and number(substring(@id, 9)) > 0]")
+_OWN_CLASS = re.compile(
+    r"c?oj-|(?:hd-(?:lg|ti)|doc-ti|s?ti-art|ti-section-1|title-(?:doc|article|annex)-\w+|sum-title-1"
+    r"|Typedudocument\w*|Titrearticle|Annexetitre|C\d\d[A-Z]\w+)$"
+)
+_JUDGMENT_CLASS = re.compile(r"coj-|sum-title-1|C\d\d[A-Z]")
+_OPENING_PARAGRAPHS = 60
+_PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
+
+
+def parse_html(data: bytes) -> HtmlElement:
+    """Parse a page as a browser would, as UTF-8. No DTD, entity or URL is resolved."""
+    parser = etree.HTMLParser(
+        encoding="utf-8",
+        no_network=True,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    # lxml.html's own lookup runs Python code for every element touched.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise BadInput(f"it is not UTF-8 (byte {error.start}). Save it as UTF-8 and load it again.") from None
+    # Whole pages may follow one another, and libxml2 would stop at the first one's end.
+    root = etree.fromstring(_PAGE_END.sub(b"", data) or b" ", parser)
+    if root is None:
+        raise BadInput("it is empty. Download it again.")
+    if any("depth" in error.message for error in parser.error_log.filter_from_errors()):
+        raise BadInput("its elements are nested too deep to be read whole.")
+    return root
+
+
+def read_act_html(root: HtmlElement, *, filename: str, language: str | None = None) -> Document:
+    """The act or judgment in a page. Several documents in one page are concatenated."""
+    page = Page()
+    parts = _PORTAL_PARTS(root)
+    content = parts or root.findall("body")
+    opening = list(islice((p for part in content for p in part.iter("p")), _OPENING_PARAGRAPHS))
+    classes = {name for p in opening for name in (p.get("class") or "").split()}
+    legacy = [div for part in content for div in part.xpath(".//div[@id='TexteOnly']")]
+    if legacy:
+        _read_legacy(root, legacy, page, language)
+    elif (
+        parts or any(map(_OWN_CLASS.match, classes)) or any(REFERENCE.match(text_of(p)) for p in opening[:3])
+    ):
+        _read_front(page, opening)
+        for part in content:
+            read_markup(part, page)
+    if not page.lines:
+        raise BadInput(why_no_document(root))
+    page.celex = page.celex or _stated_celex(root)
+    if parts:
+        outside = len(" ".join(root.xpath("//body//text()[not(parent::script or parent::style)]")).split())
+        page.left_out["portal"] += max(outside - sum(len(text_of(part).split()) for part in parts), 0)
+    kind = "judgment" if any(map(_JUDGMENT_CLASS.match, classes)) else "act"
+    if kind == "judgment":
+        _mark_judgment_title(page)
+    return make_document(page, filename, language, kind=kind)
+
+
+def _stated_celex(root: HtmlElement) -> str | None:
+    """The number in the portal's metadata, or in a page title that is about nothing else."""
+    title = (root.findtext(".//title") or "").strip()
+    stated = root.xpath("//meta[@name='WT.z_docID']/@content")[-1:]
+    if title.startswith("EUR-Lex") or " " not in title:
+        stated.append(title)
+    return next(filter(None, map(find_celex, stated)), None)
+
+
+def _read_legacy(root: HtmlElement, texts: list[HtmlElement], page: Page, language: str | None) -> None:
+    """A legacy page's markup shows only where lines end, so it is read as plain text."""
+    header = Page()
+    above = texts[0].xpath("preceding-sibling::*[self::h1 or self::p][position() < 4]")
+    for element in above:
+        read_markup(element, header, line_breaks=True)
+    page.celex = next((find_celex(text_of(element)) for element in above if element.tag == "h1"), None)
+    for code in root.xpath("//meta[@name='DC.language']/@content"):
+        set_language(page, code)
+    read_header(page, ["EUR-Lex - - XX", *(text for _, text, _ in header.lines if text != page.celex)])
+    for text in texts:
+        read_markup(text, page, line_breaks=True)
+    if page.lines:
+        read_text(page, "\n".join(text for _, text, _ in page.lines), language)
+
+
+def _read_front(page: Page, opening: list[HtmlElement]) -> None:
+    """Read a proposal's date, or a consolidated text's header, which is then emptied."""
+    for paragraph in opening:
+        if paragraph.get("class") == "Emission":
+            page.published_on = page.published_on or read_date(text_of(paragraph))
+    reference = next((p for p in opening[:3] if REFERENCE.fullmatch(text_of(p))), None)
+    if reference is None:
+        return
+    # The header is the disclaimer and the tables of amending acts, down to the second rule.
+    front, rules = [reference], 0
+    for element in reference.itersiblings():
+        rules += element.tag == "hr"
+        if rules == 2 or text_of(element).startswith("▼"):
+            break
+        front.append(element)
+    else:
+        front = [reference]
+    lines = [text for element in front for p in element.iter("p") if (text := text_of(p))]
+    read_reference(page, lines)
+    page.leave_out("page header", " ".join(lines))
+    for element in front:
+        element.clear(keep_tail=True)
+
+
+def _mark_judgment_title(page: Page) -> None:
+    """A judgment's title and date are set like its headings."""
+    for at, (role, text, depth) in enumerate(page.lines[:2]):
+        if role == meaning_of("sum-title-1") or (at == 0 and text.partition(" ")[0].isupper()):
+            page.lines[at] = (TITLE, text, depth)
