@@ -1,25 +1,24 @@
 """Sentence boundary F1 and speed on gold data, beside nupunkt.
 
 Each file in CORPUS/sentences holds JSON Lines with `text` and `sentences` as [start, end) offsets.
-Both splitters get the same normalised lines, so a line break is a boundary for both. The end of a
-record is not scored.
+The end of a record is not scored. Both splitters get the same pieces, in two ways: "by line", where
+every line break is a boundary, and "as loaded", where the plain text loader first joins wrapped lines
+and sets list labels apart.
 """
 
 import argparse
 import json
 import os
-import re
 import time
 from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
+from structdb.loaders.plain import paragraphs
 from structdb.text.normalize import normalize
 from structdb.text.sentences import split_sentences
 
 Splitter = Callable[[list[str], str], list[list[str]]]
-# The legal sets count "1." as a sentence. The loaders store such a label apart from its paragraph.
-LABEL = re.compile(r"^(\d+\.[ºª°]?) ")
 
 
 def size(text: str) -> int:
@@ -32,7 +31,7 @@ def boundaries(pieces: list[str]) -> set[int]:
     return set(ends) - {0, *ends[-1:]}
 
 
-def read_gold(path: Path, labels_apart: bool) -> list[tuple[list[str], set[int]]]:
+def read_gold(path: Path, as_loaded: bool) -> list[tuple[list[str], set[int]]]:
     """Each record's lines and true boundaries."""
     records = []
     with path.open(encoding="utf-8") as file:
@@ -40,16 +39,17 @@ def read_gold(path: Path, labels_apart: bool) -> list[tuple[list[str], set[int]]
             text = record["text"]
             ends = sorted(end for _, end in record["sentences"])[:-1]
             gold = boundaries([text[a:b] for a, b in zip([0, *ends], [*ends, len(text)], strict=True)])
-            lines = list(map(normalize, text.split("\n")))
-            if labels_apart:
-                lines = [piece for line in lines for piece in LABEL.split(line)]
+            if as_loaded:
+                lines = [piece for block in paragraphs(text) for piece in (block.label or "", block.text)]
+            else:
+                lines = list(map(normalize, text.split("\n")))
             records.append(([line for line in lines if line], gold))
     return records
 
 
-def boundary_f1(split: Splitter, path: Path, labels_apart: bool = False) -> float:
+def boundary_f1(split: Splitter, path: Path, as_loaded: bool = False) -> float:
     right = total = 0
-    for lines, gold in read_gold(path, labels_apart):
+    for lines, gold in read_gold(path, as_loaded):
         found = boundaries([sentence for line in split(lines, language_of(path)) for sentence in line])
         right += len(found & gold)
         total += len(found) + len(gold)
@@ -84,11 +84,11 @@ def main() -> None:
     paths = sorted((parser.parse_args().corpus / "sentences").glob("*.jsonl"))
     if not paths:
         parser.error("the corpus has no sentences/*.jsonl")
-    print("| Set | F1 | nupunkt | F1, labels apart | nupunkt | M characters/s | nupunkt |")
+    print("| Set | F1 by line | nupunkt | F1 as loaded | nupunkt | M characters/s | nupunkt |")
     print("|---|---|---|---|---|---|---|")
     splitters = (split_sentences, nupunkt_sentences)
     for path in paths:
-        cells = [f"{boundary_f1(split, path, apart):.2f}" for apart in (False, True) for split in splitters]
+        cells = [f"{boundary_f1(split, path, loaded):.2f}" for loaded in (False, True) for split in splitters]
         cells += [f"{speed(split, path):.0f}" for split in splitters]
         print(f"| {path.stem} | {' | '.join(cells)} |")
 

@@ -43,7 +43,8 @@ def _read(code: str) -> Language:
 
 def detect_language(text: str) -> str | None:
     """The language whose stop words a sample of the text uses, or None if none stands out."""
-    words = _WORD.findall(unicodedata.normalize("NFC", _sample(text)).lower())
+    sample = unicodedata.normalize("NFC", _sample(text)).lower()
+    words = _WORD.findall(sample)
     owners = _stopword_owners()
     found: dict[str, dict[str, int]] = defaultdict(dict)
     for word, count in Counter(words).items():
@@ -54,6 +55,9 @@ def detect_language(text: str) -> str | None:
     best = max(found, key=lambda code: _evidence(found[code]))
     ours = found.pop(best)
     if _evidence(ours) < 1.4 or sum(ours.values()) < 0.06 * len(words):
+        return None
+    # Russian has many of Bulgarian's stop words, but also letters that Bulgarian lacks.
+    if sum(map(sample.count, _read(best).data.get("foreign_letters", ""))) > 0.02 * len(words):
         return None
     # Neighbours share many stop words, so each rival is judged on the words that tell the two apart.
     for theirs in found.values():
