@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from structdb.text.tokens import Vocabulary, number_strings
 
 if TYPE_CHECKING:
     from scipy import sparse
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Lexicon:
         return vocabulary.cache[key]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reference:
     """A human summary. Its words are numbered like those of the views from the same batch."""
 
@@ -73,6 +76,7 @@ class DocumentView:
         self.encoder = encoder  # for embedding metrics; None is the default model
         self.language = document.info.language
         self.values: dict[str, np.ndarray] = {}  # metrics computed so far, or read from the store
+        self.cache: dict[Hashable, Any] = {}  # see `once_per_view`
         chosen = document.is_body
         if self.view.sections:
             wanted = np.isin(document.sections.kind, self.view.sections)
@@ -164,8 +168,9 @@ class DocumentView:
         """For each word, whether it is a stop word."""
         return self.lexicon.is_stopword[self.word_tokens.ids]
 
-    def _lexicon_terms(self, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The lexicon's term (or -1) for each word of these sentences, and the sentences' offsets."""
+    @cached_property
+    def _document_terms(self) -> tuple[np.ndarray, np.ndarray]:
+        """The lexicon's term (or -1) for each word of the document, and each sentence's offset."""
         document = self.document
         words, word_starts = document.words
         terms = self.lexicon.term_of[words]
@@ -177,11 +182,11 @@ class DocumentView:
                 )
             pieces = np.diff(document.vocabulary.part_starts)[document.tokens]
             terms[~np.repeat(np.isin(document.pos, self.view.pos), pieces)] = -1
-        return ragged.gather(terms, word_starts, sentences)
+        return terms, word_starts
 
     @cached_property
     def _terms(self) -> tuple[np.ndarray, np.ndarray]:
-        terms, _ = self._lexicon_terms(self.sentences)
+        terms, _ = ragged.gather(*self._document_terms, self.sentences)
         kept = terms >= 0
         terms[kept], distinct = ragged.first_seen(terms[kept])
         return terms, distinct
@@ -204,26 +209,55 @@ class DocumentView:
     @cached_property
     def counts(self) -> sparse.csr_array:
         """Units by terms."""
-        return _count(self.word_unit, self.word_term, (len(self), len(self._terms[1])))
+        return count_matrix(self.word_unit, self.word_term, (len(self), len(self._terms[1])))
+
+    @cached_property
+    def term_length(self) -> np.ndarray:
+        """The number of terms, with repeats."""
+        return self.total(self.word_term >= 0)
+
+    def terms_in(self, sentences: np.ndarray) -> Ids:
+        """The words of any of the document's sentences (a title, headings, keywords), as in `word_term`.
+
+        A term that no unit holds is -1.
+        """
+        terms, starts = ragged.gather(*self._document_terms, sentences)
+        distinct = self._terms[1]
+        column = np.full(len(self.lexicon.terms) + 1, -1, np.int32)  # the extra entry answers for -1
+        column[distinct] = np.arange(len(distinct))
+        return Ids(column[terms], starts)
 
     def term_counts(self, sentences: np.ndarray) -> sparse.csr_array:
-        """Any of the document's sentences (a title, headings, keywords) by the columns of `counts`."""
-        terms, starts = self._lexicon_terms(sentences)
-        distinct = self._terms[1]
-        column = np.full(len(self.lexicon.terms) + 1, -1)  # the extra entry answers for -1
-        column[distinct] = np.arange(len(distinct))
-        return _count(ragged.owners(starts), column[terms], (len(sentences), len(distinct)))
+        """Any of the document's sentences by the columns of `counts`."""
+        terms, starts = self.terms_in(sentences)
+        return count_matrix(ragged.owners(starts), terms, (len(sentences), len(self._terms[1])))
 
     def sentences_of_kind(self, kind: str) -> np.ndarray:
         """The rows of `document.sentences` in paragraphs of a kind: "title", "heading", "keyword"."""
         return np.flatnonzero((self.document.paragraphs.kind == kind)[self.document.sentences.paragraph])
 
 
-def _count(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+def count_matrix(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    """How often each (row, column) occurs, leaving out column -1."""
     from scipy import sparse
 
     kept = columns >= 0
-    starts = ragged.offsets(np.bincount(rows[kept], minlength=shape[0]))
-    counts = sparse.csr_array((np.ones(starts[-1]), columns[kept], starts), shape)
-    counts.sum_duplicates()
-    return counts
+    bits = shape[1].bit_length()
+    cells = np.sort(rows[kept].astype(np.int64, copy=False) << bits | columns[kept])
+    runs = ragged.run_starts(cells)
+    cells = cells[runs[:-1]]
+    starts = ragged.offsets(np.bincount(cells >> bits, minlength=shape[0]))
+    return sparse.csr_array((np.diff(runs).astype(float), cells & (1 << bits) - 1, starts), shape)
+
+
+def once_per_view(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Remember `function(view, *arguments)` for as long as the view lives, for work that metrics share."""
+
+    @wraps(function)
+    def remembered(view: DocumentView, *arguments: Hashable) -> Result:
+        key = (function, *arguments)
+        if key not in view.cache:
+            view.cache[key] = function(view, *arguments)
+        return view.cache[key]
+
+    return remembered

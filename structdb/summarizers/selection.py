@@ -43,6 +43,13 @@ def by_score(scores: np.ndarray) -> np.ndarray:
     return np.argsort(-_rounded(scores), kind="stable")
 
 
+def first_best(scores: np.ndarray) -> int:
+    """The first index of `by_score`, without sorting."""
+    top = scores.max()
+    close = np.flatnonzero(scores >= top * (1 - 1e-9 * np.sign(top)))
+    return int(close[np.argmax(_rounded(scores[close]))]) if len(close) > 1 else int(scores.argmax())
+
+
 def _rounded(scores: np.ndarray) -> np.ndarray:
     mantissa, exponent = np.frexp(scores)
     return np.ldexp(np.round(mantissa * 2.0**36), exponent - 36)
@@ -81,7 +88,11 @@ class Selection:
     @property
     def open(self) -> np.ndarray:
         """Which units may be added now."""
-        return self.eligible & ~self.taken & self.fits(self.cost)
+        return self.is_open(slice(None))
+
+    def is_open(self, units: int | slice | np.ndarray) -> np.ndarray:
+        """`open[units]`, without looking at the rest."""
+        return self.eligible[units] & ~self.taken[units] & self.fits(self.cost[units])
 
     def add(self, units: int | Sequence[int]) -> None:
         for unit in np.atleast_1d(np.asarray(units, int)).tolist():
@@ -97,13 +108,15 @@ class Selection:
     def best(self, scores: np.ndarray, among: np.ndarray | None = None) -> int | None:
         """The open unit with the highest score, the earliest on a tie; None when none is open."""
         units = np.flatnonzero(self.open if among is None else self.open & among)
-        return int(units[np.argmax(_rounded(scores[units]))]) if len(units) else None
+        return int(units[first_best(scores[units])]) if len(units) else None
 
     def take(self, scores: np.ndarray, skip: bool = True) -> None:
         """Add units from best to worst. One that is too long is skipped, or else ends the summary."""
         self.scores = scores
+        if self.full:
+            return
         order = by_score(scores)
-        for unit in order[self.eligible[order]].tolist():
+        for unit in order[(self.eligible & ~self.taken)[order]].tolist():
             if self.cut or self.cost[unit] <= self.left:
                 self.add(unit)
             elif not skip:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from structdb import ragged
-from structdb.metrics.document_view import DocumentView, Reference
+from structdb.metrics.document_view import DocumentView, Reference, once_per_view
+from structdb.metrics.library.labels import unit_rouge
 from structdb.metrics.registry import metric
-from structdb.overlap import unit_scores
 
 FEATURES = (
     "sentence_order",
@@ -37,11 +37,13 @@ def order_in_group(group: np.ndarray) -> np.ndarray:
     return (np.arange(len(group)) - starts[run] + 1) / np.diff(starts)[run]
 
 
+@once_per_view
 def articles(view: DocumentView) -> np.ndarray:
     article = view.within("article")
     return np.where(article >= 0, article, view.section)
 
 
+@once_per_view
 def chapters(view: DocumentView) -> np.ndarray:
     division = view.within("chapter", "title", "part")
     top = view.top_section
@@ -132,4 +134,4 @@ def rouge1_label(view: DocumentView, reference: Reference) -> np.ndarray:
 
     The regression's target in Zmiycharov et al. (2022), section 4.
     """
-    return over_maximum(unit_scores(view.words, reference.words, 1)[:, 2])
+    return over_maximum(unit_rouge(view, reference, 1)[:, 2])

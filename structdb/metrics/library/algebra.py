@@ -1,0 +1,68 @@
+"""Sparse arithmetic that several metrics share."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from structdb import ragged
+from structdb.metrics.document_view import DocumentView, once_per_view
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+
+def divide(values: np.ndarray, by: np.ndarray | float) -> np.ndarray:
+    """A quotient that is 0 where the divisor is."""
+    return np.divide(values, by, out=np.zeros(len(values)), where=by != 0)
+
+
+def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
+    """A matrix with the same cells filled."""
+    return type(matrix)((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+@once_per_view
+def cell_unit(view: DocumentView) -> np.ndarray:
+    """The row of each filled cell of `view.counts`."""
+    return ragged.owners(view.counts.indptr)
+
+
+def unit_sums(view: DocumentView, per_cell: np.ndarray) -> np.ndarray:
+    return np.bincount(cell_unit(view), per_cell, len(view))
+
+
+@once_per_view
+def spread(view: DocumentView) -> np.ndarray:
+    """For each term, the number of units that hold it."""
+    return np.bincount(view.counts.indices, minlength=view.counts.shape[1])
+
+
+@once_per_view
+def tf_isf_cells(view: DocumentView) -> np.ndarray:
+    """For each filled cell of `view.counts`: count × ln(units / units with the term)."""
+    return view.counts.data * np.log(len(view) / spread(view))[view.counts.indices]
+
+
+@once_per_view
+def unit_vectors(view: DocumentView) -> sparse.csr_array:
+    """TF-ISF rows of length 1 (or 0), so that a product of two is their cosine."""
+    weights = tf_isf_cells(view)
+    norms = np.sqrt(unit_sums(view, weights**2))
+    return with_values(view.counts, divide(weights, norms[cell_unit(view)]))
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """BLAS adds in an order that depends on its threads, and a score must not."""
+    return _thread_pools().limit(limits=1)
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.sparse.linalg  # noqa: F401 (its BLAS has to be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

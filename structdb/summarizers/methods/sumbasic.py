@@ -1,0 +1,37 @@
+"""Nenkova and Vanderwende (2005), "The impact of frequency on summarization"."""
+
+import numpy as np
+
+from structdb import ragged
+from structdb.metrics.document_view import DocumentView
+from structdb.metrics.library.frequency import term_probabilities
+from structdb.summarizers.registry import Settings, method
+from structdb.summarizers.selection import Selection, first_best
+
+
+@method("sumbasic", metrics=("average_frequency",))
+def sumbasic(view: DocumentView, selection: Selection, settings: Settings) -> None:
+    """Of the sentences with the likeliest term, the one whose terms are likeliest on average; and again.
+
+    A term's probability starts as its share of the document, and is squared whenever a chosen sentence holds
+    it, which keeps the summary from repeating itself. Nenkova and Vanderwende (2005).
+    """
+    counts, by_term = view.counts, view.counts.tocsc()
+    probability = term_probabilities(view)
+    available = np.ones(len(probability), bool)  # an open unit may still hold the term
+    while not selection.full and available.any():
+        term = first_best(np.where(available, probability, -1))
+        units = by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]]
+        units = units[selection.is_open(units)]
+        if not len(units):
+            available = selection.open @ counts > 0
+            continue
+        terms, starts = ragged.gather(counts.indices, counts.indptr, units)
+        repeats, _ = ragged.gather(counts.data, counts.indptr, units)
+        sums = np.add.reduceat(repeats * probability[terms], starts[:-1])
+        unit = int(units[first_best(sums / view.term_length[units])])
+        selection.add(unit)
+        if settings.explain:
+            selection.reasons[unit] = f"holds the likeliest term: {view.terms[term]}"
+        probability[counts.indices[counts.indptr[unit] : counts.indptr[unit + 1]]] **= 2
+    selection.take(view.metric("average_frequency"))  # what is left has no terms
