@@ -9,7 +9,7 @@ from lxml import etree
 
 from structdb.document import Document, Edition, Section
 from structdb.errors import BadInput
-from structdb.loaders.jats_inline import Element, flatten, text_of, words
+from structdb.loaders.jats_inline import Element, flatten, text_of
 from structdb.loaders.jats_prose import Prose
 from structdb.loaders.keys import fallback_key
 from structdb.loaders.outline import bare_title, language_of, stated_language, texts
@@ -34,11 +34,7 @@ _LAY_TITLE = re.compile(
 )
 _TEASER_TITLE = re.compile(r"(graphic(al)?|visual|video) abstract|highlights|key (points|messages)")
 _REGISTRATION = re.compile(r"(\w+ ){0,3}registration( numbers?)?")
-_SUBJECTS = etree.XPath(
-    "article-categories/subj-group[starts-with(@subj-group-type, 'Discipline')"
-    " or @subj-group-type = 'System Taxonomy' or @subj-group-type = 'hwp-journal-coll']"
-    "/descendant-or-self::subj-group[not(subj-group)]/subject"
-)
+_SUBJECT_TREES = ("Discipline", "System Taxonomy", "hwp-journal-coll")
 _BACK = {
     "ref-list": "bibliography",
     "ack": "acknowledgments",
@@ -73,7 +69,8 @@ def _parse(data: bytes) -> Element:
     except etree.XMLSyntaxError as error:
         raise BadInput(_cause(data, error)) from None
     # Names such as &nbsp; are defined in the DTD, which is not read. Any other stays as written.
-    if entities := list(root.iter(etree.Entity)):
+    entities: list[Element] = list(root.iter(etree.Entity))
+    if entities:
         for entity in entities:
             entity.tail = html5.get(f"{entity.name};", entity.text) + (entity.tail or "")
         etree.strip_elements(root, etree.Entity, with_tail=False)
@@ -106,12 +103,12 @@ def _article(article: Element, filename: str, language: str | None) -> Document:
     language = stated_language(article.get(_LANG), language)
     sections = _abstracts(meta, prose, language or "")
     for part in article:
-        if part.tag == "body":
+        if part.tag in ("body", "floats-group", "floats-wrap"):
             sections += prose.body(part)
-        elif part.tag in ("back", "floats-group", "floats-wrap"):
+        elif part.tag == "back":
             sections += _appendices(part, prose)
         elif part.tag in _BACK:
-            prose.left_out[_BACK[part.tag]] += words(part)
+            prose.drop(part, _BACK[part.tag])
     if not title and not sections:
         raise BadInput("the article has no title, abstract or body.")
     try:
@@ -163,14 +160,19 @@ def _keywords(meta: Element, left_out: Counter[str]) -> list[str]:
         if "abbrev" not in (group.get("kwd-group-type") or "").lower():
             flatten(group, left_out)
             terms += group.iter("kwd")
-    return list(dict.fromkeys(filter(None, map(text_of, [*terms, *_SUBJECTS(meta)]))))
+    for tree in meta.iterfind("article-categories/subj-group"):
+        if tree.get("subj-group-type", "").startswith(_SUBJECT_TREES):
+            for group in tree.iter("subj-group"):
+                if next(group.iterchildren("subj-group"), None) is None:
+                    terms += group.iterchildren("subject")
+    return list(dict.fromkeys(filter(None, map(text_of, terms))))
 
 
 def _abstracts(meta: Element, prose: Prose, language: str) -> list[Section]:
     sections: list[Section] = []
     found = False
     for element in meta.iterchildren("trans-abstract"):
-        prose.left_out["translations"] += words(element)
+        prose.drop(element, "translations")
     elements = list(meta.iterchildren("abstract"))
     native = {e for e in elements if (e.get(_LANG) or language).lower().startswith(language)} or set(elements)
     for element in elements:
@@ -211,23 +213,15 @@ def _main_abstract(abstract: Section) -> list[Section]:
 
 
 def _appendices(back: Element, prose: Prose) -> list[Section]:
-    """The prose among the back matter and floats: appendices and boxes."""
-    sections = []
-    for part in list(back):
-        if part.tag in _BACK:
-            prose.left_out[_BACK[part.tag]] += words(part)
-        elif back.tag != "back" or part.tag in ("app-group", "app") or _is_appendix(part):
-            sections += prose.appendix(part)
-        else:
-            prose.left_out["back matter"] += words(part)
+    """The prose among the back matter: appendices."""
+    for part in back:
+        heading = f"{_field(part, 'label')} {_field(part, 'title')}" if part.tag == "sec" else ""
+        if part.tag not in ("app-group", "app") and "appendi" not in heading.lower():
+            prose.drop(part, _BACK.get(part.tag, "back matter"))
+    sections = prose.body(back)
+    for section in sections:
+        section.kind = "annex"
     return sections
-
-
-def _is_appendix(part: Element) -> bool:
-    return (
-        part.tag == "sec"
-        and f"{_field(part, 'label')} {_field(part, 'title')}".strip().lower().startswith("appendi")
-    )
 
 
 def _edition(article: Element, meta: Element) -> Edition | None:

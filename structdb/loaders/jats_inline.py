@@ -5,6 +5,7 @@ Edits are few and made on the tree; the text itself is then gathered by lxml, in
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from lxml import etree
@@ -58,19 +59,31 @@ def words(element: Element) -> int:
     return len(" ".join(_TEXT_NODES(element)).split())
 
 
+def inner_first(root: Element, *tags: str) -> Iterator[Element]:
+    """Descendants, each before those that hold it, so that it can be emptied and is counted once.
+
+    None is held on to: lxml frees a subtree at once, but takes quadratic time to detach one still in use.
+    """
+    elements = list(root.iterdescendants(*tags))
+    while elements:
+        yield elements.pop()
+
+
 def flatten(root: Element, left_out: Counter[str]) -> None:
     """Empties what is not prose, keeping the text after it, and spells out formulas and superscripts."""
-    for element in reversed(list(root.iterdescendants(*_LEFT_OUT))):  # inner ones first: count words once
+    for element in inner_first(root, *_LEFT_OUT):
         if element.tag == "code" and element.getparent().tag == "p" and "\n" not in raw_text(element):
             continue
         left_out[_LEFT_OUT[element.tag]] += words(element)
         _replace(element, " ")
+    for element in inner_first(root, _MATH):
+        _replace(element, _linear(element))
     for element in list(root.iter(*_FORMULAS)):
         if _attached(element, root):  # not inside a formula that was already replaced
             _formula(element, left_out)
     for element in root.iter("break"):
         element.text = " "
-    for element in reversed(list(root.iter("sup"))):
+    for element in inner_first(root, "sup"):
         _superscript(element)
     _bare_citations(root)
 
@@ -87,11 +100,11 @@ def _attached(element: Element, root: Element) -> bool:
 def _formula(element: Element, left_out: Counter[str]) -> None:
     math = next(element.iter(_MATH), None)
     if math is not None:
-        text = _linear(math)
+        text = math.text or ""
     else:
         for tex in element.iter("tex-math"):
             tex.text = ""
-        for sup in reversed(list(element.iter("sup"))):
+        for sup in inner_first(element, "sup"):
             _superscript(sup)
         text = "" if element.tag == "disp-formula" else raw_text(element).strip()
     if element.tag == "disp-formula" or not 0 < len(text) <= _LONGEST_FORMULA:

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from structdb.document import MAX_DEPTH, Paragraph, Section
 from structdb.errors import BadInput
-from structdb.loaders.jats_inline import GAP, Element, finish, flatten, raw_text, text_of, words
+from structdb.loaders.jats_inline import GAP, Element, finish, flatten, inner_first, raw_text, text_of, words
 from structdb.loaders.outline import not_prose
 
 _SECTIONS = {"sec": "section", "boxed-text": "box", "app": "annex", "notes": "section"}
@@ -60,24 +60,18 @@ class Prose:
         self._prepare(abstract)
         return self._section(abstract, "abstract", 1)
 
-    def appendix(self, part: Element) -> list[Section]:
-        holder = part.makeelement("body")
-        holder.append(part)
-        sections = self.body(holder)
-        for section in sections:
-            if section.kind == "section":
-                section.kind = "annex"
-        return sections
+    def drop(self, element: Element, reason: str) -> None:
+        self.left_out[reason] += words(element)
+        element.clear(keep_tail=True)
 
     def _prepare(self, root: Element) -> None:
-        for section in reversed(list(root.iter("sec", "app", "notes"))):
+        for section in inner_first(root, "sec", "app", "notes"):
             reason = _NOT_PROSE_TYPES.get((section.get("sec-type") or "").lower())
             title = next(section.iterchildren("title"), None)
             if not reason and title is not None:
                 reason = not_prose(raw_text(title), top=section.getparent().tag in ("body", "app-group"))
             if reason:
-                self.left_out[reason] += words(section)
-                section.clear(keep_tail=True)
+                self.drop(section, reason)
         flatten(root, self.left_out)
 
     def _section(self, element: Element, kind: str, depth: int) -> Section | None:

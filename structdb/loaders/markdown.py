@@ -25,13 +25,15 @@ _MAX_LINES = 1_000_000
 _MAX_FRONT_MATTER = 200_000
 _MAX_MARKED_UP = 20_000  # characters of one paragraph; the inline parser is quadratic on some input
 _OPTIONS = {"maxNesting": _MAX_NESTING}
-_BLOCKS = MarkdownIt("commonmark", _OPTIONS).enable("table").disable(["inline", "text_join"])
+_BLOCKS = MarkdownIt("commonmark", _OPTIONS).disable(["inline", "text_join"])
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\s*[\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _NOTE = re.compile(r"<!--((?: (?:(?:kind|depth|resume|lead-in)=\w{1,30}|untitled))+) -->$")
 _LABEL = re.compile(r"\*\*((?:\\.|[^*\\])++)\*\*(?: |$)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _MARKUP = re.compile(r"[*`~\\]|\]\(|<\S|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
+# The line under a table's header. markdown-it's own rule pads each row, which a small file can make huge.
+_TABLE_RULE = re.compile(r"\n(?=[ :-]*\|)(?=[ :|]*-)[ :|-]++$", re.MULTILINE)
 _FOOTNOTE_CALL = re.compile(r"(?<!\\)\[\^[\w-]{1,30}\]")
 _HTML_NOISE = re.compile(
     r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^<>]*>", re.DOTALL | re.IGNORECASE
@@ -137,10 +139,8 @@ class _Tree:
         match token.type:
             case "inline" if previous.type == "heading_open":
                 self._heading(token.content, int(previous.tag[1]))
-            case "inline" if previous.type == "paragraph_open":
-                self._paragraph(token.content)
             case "inline":
-                self.left_out["tables"] += len(token.content.split())
+                self._paragraph(token.content)
             case "fence" | "code_block":
                 self.left_out["code"] += len(token.content.split())
             case "html_block":
@@ -207,6 +207,11 @@ class _Tree:
         if re.match(r"\[\^[\w-]+\]:", content):
             self.left_out["footnotes"] += len(content.split())
             return
+        if "|" in content and (rule := _TABLE_RULE.search(content)):
+            start = content.rfind("\n", 0, rule.start()) + 1
+            cells = content[start : rule.start()] + content[rule.end() :]
+            self.left_out["tables"] += len(cells.replace("|", " ").split())
+            content = content[:start]
         label, text, note = self._parts(content)
         if not text:
             return

@@ -81,7 +81,9 @@ def arrange(sections: list[Section], left_out: Counter[str]) -> list[Section]:
     """Marks the abstract among a text's top sections, and drops its references and the like."""
     kept = []
     for section in sections:
-        if len(sections) > 1 and (reason := not_prose(section.title, top=True)):
+        reason = not_prose(section.title, top=True)
+        # Outside a journal, "Funding" or "Disclosures" is as likely to be the text's subject.
+        if reason and reason != "back matter" and len(sections) > 1:
             left_out[reason] += sum(len(text.split()) for text in texts([section]))
         else:
             kept.append(section)

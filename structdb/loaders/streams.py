@@ -81,7 +81,7 @@ class Unpacker:
         self.allowed = max(FREE_EXPANSION, MAX_EXPANSION * size)
         self.spent = 0
 
-    def unpack(self, name: str, filename: str, file: io.BufferedReader) -> Found:
+    def unpack(self, name: str, filename: str, file: Any) -> Found:
         try:
             yield from _guarded(name, self._stream(name, filename, file, 0))
         except _Overflow:
@@ -100,7 +100,7 @@ class Unpacker:
         if layers >= MAX_LAYERS:
             raise BadInput(f"packed more than {MAX_LAYERS} layers deep. Unpack it and load the files.")
         with open_stream() as raw:
-            stream = io.BufferedReader(_Metered(raw, self._spend), HEAD)
+            stream: Any = io.BufferedReader(_Metered(raw, self._spend), HEAD)
             yield from self._stream(name, filename, stream, layers + 1)
 
     def _stream(self, name: str, filename: str, stream: io.BufferedReader, layers: int) -> Found:

@@ -90,6 +90,10 @@ def test_a_summary_heading_is_the_reference_only_if_there_is_no_abstract():
     assert [s.kind for s in both.sections] == ["abstract", "section", "section"]
 
 
+def test_a_section_about_funding_is_prose():
+    assert prose(load("# Aim\n\nTo see.\n\n# Funding\n\nIt fell.", language="en")) == ["To see.", "It fell."]
+
+
 def test_prose_in_html_is_kept():
     text = "<!-- a note -->\n<div align=center>Bees <b>fly</b> far.</div>\n\nSo do wasps."
     assert prose(load(text, "a.md", "en")) == ["Bees fly far.", "So do wasps."]
