@@ -17,15 +17,16 @@ from structdb.loaders.summaries.outline import Block
 from structdb.loaders.summaries.words import recognise
 from structdb.text.language import detect_language, require_language
 
-_NAMED_ID = re.compile(r"(?:legissum|uriserv)[:_ /-]+(?!OJ\b)([a-z]{0,3}\d\w*)", re.IGNORECASE)
-_BARE_ID = re.compile(
-    r"[a-z]{1,2}\d{4,5}[a-z]?(?=[._-]|$)|\d{2,10}_\d{1,3}(?!\d)|\d{7}(?=[._-]|$)", re.IGNORECASE
+_ID = r"[a-z]{1,2}\d{4,5}[a-z]?|\d{2,10}_\d{1,3}|\d{7}"  # l24173, 230401_1, 4301897
+_NAMED_ID = re.compile(
+    rf"(?:legissum|uriserv)[:_ /-]([a-z]{{0,3}}\d[a-z\d]*(?:_\d+)?)|EUR-Lex - ({_ID}) - ", re.IGNORECASE
 )
+_FILE_ID = re.compile(rf"({_ID})(?:[_-][a-z]{{2}})?(?:\.|$)", re.IGNORECASE)
 _DATE = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4})")
 _ENOUGH_TO_DETECT = 300  # characters
 
 
-def build_sections(blocks: list[Block]) -> Section:
+def _sections(blocks: list[Block]) -> Section:
     top = current = Section("summary")
     key_points: Section | None = None
     for block in blocks:
@@ -57,7 +58,7 @@ def build_document(
     left_out: Counter[str],
 ) -> Document:
     """`key` is a LEGISSUM id or CELEX number; `language` is used only if the content shows none."""
-    top = build_sections(blocks)
+    top = _sections(blocks)
     return Document(
         key=f"summary:{key}" if key else fallback_key(filename, " ".join(block.text for block in blocks)),
         language=_language(top, blocks, language),
@@ -71,13 +72,14 @@ def build_document(
 
 
 def stated_id(texts: Iterable[str]) -> str | None:
-    """The first id written as in `LEGISSUM:l24173`."""
-    return next((match[1].lower() for text in texts if (match := _NAMED_ID.search(unquote(text)))), None)
+    """The first id written as in "LEGISSUM:l24173" or "EUR-Lex - l24173 - EN"."""
+    matches = (_NAMED_ID.search(unquote(text)) for text in texts)
+    return next(((match[1] or match[2]).lower() for match in matches if match), None)
 
 
 def key_in_filename(filename: str) -> str | None:
-    bare = _BARE_ID.match(filename)
-    return stated_id([filename]) or find_celex(filename) or (bare[0].lower() if bare else None)
+    bare = _FILE_ID.match(filename)
+    return find_celex(filename) or stated_id([filename]) or (bare[1].lower() if bare else None)
 
 
 def _prose(section: Section) -> str:

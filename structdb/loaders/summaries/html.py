@@ -29,10 +29,10 @@ _BLOCKS = _HEADINGS | {
 }
 _NOT_TEXT = frozenset({"script", "style", "head", "title", "noscript", "template"})
 _LEFT_OUT = {
-    "lastmod": "page header",
-    "lseu-lastmod": "page header",
-    "note": "footnote",
-    "footnote": "footnote",
+    "lastmod": "page headers",
+    "lseu-lastmod": "page headers",
+    "note": "footnotes",
+    "footnote": "footnotes",
 }
 _SECTION_ROLES = {
     "lseu-section-summary-of": "summary_of",
@@ -43,6 +43,9 @@ _SECTION_ROLES = {
     "lseu-section-main-document": "main",
     "lseu-section-related-documents": "related",
 }
+_PLACES_OF_ID = (
+    "//title/text() | //link[@rel='canonical']/@href | //p[contains(@class, 'DocumentTitle')]/text()"
+)
 _LABEL = re.compile(r"[^\w\s]|\(?\w{1,4}[.)]|\d{1,2}")
 _CORRIGENDUM = re.compile(r"R\(\d\d\)$")
 
@@ -68,7 +71,7 @@ def read_summary_html(root: HtmlElement, *, filename: str, language: str | None 
     covers = _summarised_acts(blocks) + meta.get(META_COVERS, "").split()
     if not covers and (named := find_celex(filename)):
         covers = [named]
-    stated = meta.get(META_ID) or stated_id(_places_of_id(root))
+    stated = meta.get(META_ID) or stated_id(root.xpath(_PLACES_OF_ID))
     # The portal's own `lang` is that of its menus, so it counts only on the summary itself.
     declared = (root.get("lang") or "")[:2].lower() if content.tag == "body" else ""
     return build_document(
@@ -80,13 +83,6 @@ def read_summary_html(root: HtmlElement, *, filename: str, language: str | None 
         language=declared if declared in LANGUAGES else language,
         last_update=page.last_update,
         left_out=page.left_out,
-    )
-
-
-def _places_of_id(root: HtmlElement) -> list[str]:
-    return root.xpath(
-        "//title/text() | //link[@rel='canonical']/@href | //meta[@name='WT.z_docID']/@content"
-        " | //p[contains(@class, 'DocumentTitle')]/text()"
     )
 
 
@@ -127,8 +123,9 @@ def _summarised_acts(blocks: list[Block]) -> list[str]:
         role = block.role if block.opens_part else role
         if role in acts:
             linked = [act for link in block.links if (act := _linked_act(link))]
-            # Later links in an entry name what its act amends or repeals.
-            acts[role] += [act for act in linked[:1] if not _CORRIGENDUM.search(act)]
+            if role == "main":
+                del linked[1:]  # later links in an entry name what its act amends or repeals
+            acts[role] += [act for act in linked if not _CORRIGENDUM.search(act)]
     # A consolidation listed under an act may be that of the act which it amends.
     return acts["summary_of"] + [act for act in acts["main"] if not act.startswith("0")]
 
@@ -179,7 +176,7 @@ class _Page:
         link = element.get("href", "")
         raised = element.tag == "sup" or element.get("class") == "super"
         if "#" in link and re.fullmatch(r"\s*\(?\*?\d{1,2}\)?\s*", element.text_content()) and len(element):
-            self.left_out["footnote"] += 1
+            self.left_out["footnotes"] += 1
             return
         if link:
             self._links.append(link)
@@ -195,20 +192,16 @@ class _Page:
     def _read_block(self, element: HtmlElement, depth: int) -> None:
         tag, classes = element.tag, (element.get("class") or "").split()
         reason = (
-            "figure" if tag == "figure" else next((_LEFT_OUT[c] for c in classes if c in _LEFT_OUT), None)
+            "figures" if tag == "figure" else next((_LEFT_OUT[c] for c in classes if c in _LEFT_OUT), None)
         )
         if reason:
             self.left_out[reason] += _count_words(element)
-            if reason == "page header":
+            if reason == "page headers":
                 self.last_update = element.text_content()
         elif not self.title and ("ti-main" in classes or tag == "h1"):
             self.title = normalize(element.text_content())
         elif "ti-chapter" in classes or tag == "h2":
-            if text := normalize(element.text_content()):
-                role = _SECTION_ROLES.get(_section_name(element.getparent()) or "")
-                first = element.getprevious() is None
-                self.blocks.append(Block(Paragraph(text), opens_part=True, role=role if first else None))
-                self._last_at_level = None
+            self._read_heading(element)
         elif tag in ("ul", "ol"):
             items = [
                 (f"{n}." if tag == "ol" else None, item)
@@ -224,6 +217,15 @@ class _Page:
             self.end_block()
             if self._item and self._item.kind == "heading":
                 self._item = None
+
+    def _read_heading(self, heading: HtmlElement) -> None:
+        if text := normalize(heading.text_content()):
+            section = _section_name(heading.getparent())
+            if section and next(heading.itersiblings("h2", preceding=True), None) is not None:
+                self.blocks.append(Block(Paragraph(text, "heading")))
+            else:
+                self.blocks.append(Block(Paragraph(text), True, _SECTION_ROLES.get(section or "")))
+            self._last_at_level = None
 
     def _read_list(self, items: list[tuple[str | None, HtmlElement]], depth: int) -> None:
         before = self._last_at_level
@@ -248,7 +250,7 @@ class _Page:
         elif all(len(row) < 2 for row in cells):
             self.read(table, depth)
         else:
-            self.left_out["table"] += _count_words(table)
+            self.left_out["tables"] += _count_words(table)
 
 
 def _is_bold_line(paragraph: HtmlElement) -> bool:

@@ -15,6 +15,7 @@ LONGEST_HEADING = 200
 _WORD = re.compile(r"\w+")
 # Sub-headings and table cells share the other fixed headings' words ("Act", "Summary").
 _KNOWN_IN_SMALL_LETTERS = {"key_points", "applies", "background"}
+_LOOSE = (None, "question", "key_points", "summary")  # roles that a sub-heading may seem to have
 
 
 @dataclass(slots=True)
@@ -119,9 +120,7 @@ def _keep_sub_headings(headings: list[Block]) -> None:
     if start is None:
         return
     rest = headings[start + 1 :]
-    fixed = next(
-        (i for i, heading in enumerate(rest) if heading.role not in (None, "question", "key_points")), None
-    )
+    fixed = next((i for i, heading in enumerate(rest) if heading.role not in _LOOSE), None)
     if fixed is None or rest[fixed].role != "applies":
         # Without a fixed wording, the date of application is the last question before a fixed heading.
         questions = [i for i, heading in enumerate(rest[:fixed]) if heading.role == "question"]

@@ -35,6 +35,8 @@ def looks_like_summary(text: str) -> bool:
         return True
     opening = [line for i, line in headings if i < _HEAD]
     dated = any(_LAST_UPDATE.match(line) for line in lines[-3:])
+    if dated and opening and lines[0] == lines[1]:  # the page's <title>, then its first heading
+        return True
     if any(recognise(line)[0] or is_question(line) for line in opening) and (
         ("main" in roles and roles & {"summary", "key_points"})
         or (dated and len(roles - {None}) > 1 and roles & {"references", "related", "applies"})
@@ -64,8 +66,8 @@ def read_summary_text(
     menus = _cut_menus(blocks)
     ending = _cut_ending(blocks, in_portal=bool(menus))
     left_out["portal chrome"] = _words(menus)
-    left_out["page header"] = _words(ending[:1])
-    left_out["portal chrome" if menus else "footnote"] += _words(ending[1:])
+    left_out["page headers"] = _words(ending[:1])
+    left_out["portal chrome" if menus else "footnotes"] += _words(ending[1:])
     title = _cut_title(blocks, left_out)
     blocks = _shape(_without_table(blocks, left_out))
 
@@ -115,6 +117,7 @@ def _cut_ending(blocks: list[Block], in_portal: bool) -> list[str]:
             if in_portal or not below or _FOOTNOTE.match(below[0]):
                 del blocks[index:]
                 return [match[0], *below]
+            break
     return []
 
 
@@ -124,7 +127,7 @@ def _cut_title(blocks: list[Block], left_out: Counter[str]) -> str:
         return ""
     title = blocks[0].text
     if blocks[1].text == title:
-        left_out["page header"] += _words([blocks.pop(0).text])
+        left_out["page headers"] += _words([blocks.pop(0).text])
     elif title.endswith(".") or len(title) > 300:
         return ""
     return blocks.pop(0).text
@@ -141,7 +144,7 @@ def _without_table(blocks: list[Block], left_out: Counter[str]) -> list[Block]:
             and not block.role
             and not (block.text.endswith(".") and len(block.text) > 60)
         ):
-            left_out["table"] += _words([block.text])
+            left_out["tables"] += _words([block.text])
         else:
             kept.append(block)
     return kept
