@@ -7,6 +7,7 @@ A run is a function of its seed and seed files. Each failing input is saved, rea
 
 import argparse
 import gzip
+import html
 import io
 import json
 import os
@@ -31,7 +32,7 @@ from structdb.loaders import Source, read_parts, walk
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 READERS = ("jats", "act-html", "act-text", "summary-html", "summary-text", "jsonl", "markdown", "archives")
-CORPUS_FOLDERS = ("plos", "jats", "eurlex/acts", "eurlex/summaries", "eurlex/languages/act-excerpts")
+CORPUS_FOLDERS = ("plos", "jats", "eurlex/acts", "eurlex/summaries", "eurlex/judgments")
 LARGEST_SEED = 80_000
 SEEDS_PER_FOLDER = 6
 BATCH = 100
@@ -126,6 +127,8 @@ def collect_seeds(corpus: Path | None) -> dict[str, list[Seed]]:
         seeds["jsonl" if source.record else reader or f"act-{form}"].append((source.filename, source.data))
         seeds["markdown"].append(("exported.md", (markdown := to_markdown(document)).encode()))
         seeds["markdown"].append(("own.md", markdown.partition("\n---\n")[2].encode()))
+        if document.kind in ("act", "summary") and form == "html" and not source.record:
+            seeds[f"{document.kind}-text"].append((f"{source.filename}.txt", as_text(source.data)))
         if document.kind == "article":
             texts = [node.text for node in document.walk() if isinstance(node, Paragraph)]
             seeds["markdown"].append(("plain.txt", "\n\n".join(texts).encode()))
@@ -135,6 +138,11 @@ def collect_seeds(corpus: Path | None) -> dict[str, list[Seed]]:
         seeds["jsonl"].append(("rows.jsonl", json.dumps(row).encode()))
     seeds["archives"] = archives(dict([*seeds["jats"][:2], *seeds["jsonl"][:1]]))
     return seeds
+
+
+def as_text(page: bytes) -> bytes:
+    lines = re.sub(r"(?i)</(p|h\d|li)>", "\n", " ".join(page.decode(errors="replace").split()))
+    return html.unescape(re.sub("(?i)<head.*?</head>|<[^<>]*>", "", lines)).encode()
 
 
 def archives(members: dict[str, bytes]) -> list[Seed]:

@@ -133,5 +133,10 @@ def _strings(value: Any, field: str) -> list[str]:
 
 
 def _scalar(record: Record, *names: str) -> str:
-    values = (record.get(name) for name in names)
-    return next(filter(None, (str(value).strip() for value in values if type(value) in (str, int))), "")
+    """The first of these fields that holds a string or a number."""
+    for value in map(record.get, names):
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)  # pandas writes a column of ids that has gaps as 7.0
+        if type(value) in (str, int) and (text := str(value).strip()):
+            return text
+    return ""

@@ -110,7 +110,7 @@ def test_a_text_and_its_summary_are_found_under_their_usual_names(record):
 
 
 def test_a_record_can_give_its_key_title_language_and_sections():
-    record = {"id": 0, "title": "Bees", "lang": "DE", "section_names": ["Aim"], "sections": [[FIRST]]}
+    record = {"id": 0.0, "title": "Bees", "lang": "DE", "section_names": ["Aim"], "sections": [[FIRST]]}
     (document,) = parts(record)
     assert (document.key, document.title, document.language) == ("0", "Bees", "de")
     assert outline(document.sections) == [("section", "Aim", [FIRST])]
