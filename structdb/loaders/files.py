@@ -12,11 +12,16 @@ from structdb.loaders.streams import HEAD, Unpacker
 Paths = Iterable[str | os.PathLike[str]]
 
 
-def walk(paths: Paths) -> Iterator[Source | Problem]:
-    """Every file, archive member and JSON record under `paths`, one at a time, in a fixed order."""
+def walk(paths: Paths, store: Path | None = None) -> Iterator[Source | Problem]:
+    """Every file, archive member and JSON record under `paths`, one at a time, in a fixed order.
+
+    The file `store` is skipped unopened, whatever its name.
+    """
     for found in _files(paths):
         if isinstance(found, Problem):
             yield found
+        elif store and _same_file(found, store):
+            yield Problem(_shown(found), "the store itself", refused=False, weight=_size(found))
         else:
             yield from _contents(found)
 
@@ -88,6 +93,13 @@ def _contents(path: Path) -> Iterator[Source | Problem]:
             yield held
         held = _unreadable(path, error)
     yield replace(held or Problem(_shown(path), "it holds no documents."), weight=size - done)
+
+
+def _same_file(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
 
 
 def _size(path: Path) -> int:

@@ -72,6 +72,9 @@ def test_a_database_is_never_opened(tmp_path):
     os.mkfifo(tmp_path / "s.duckdb")  # opening it would block
     (problem,) = walk([tmp_path / "s.duckdb"])
     assert problem.refused and "--db" in problem.reason
+    store = (tmp_path / "s.duckdb").rename(tmp_path / "any-name")
+    (problem,) = walk([store], store)
+    assert problem.reason == "the store itself"
 
 
 def test_a_missing_path_and_an_empty_folder_are_refused(tmp_path):
