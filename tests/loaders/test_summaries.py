@@ -160,7 +160,7 @@ def test_text_copied_from_the_portal_loses_its_menus():
     menus = "EUR-Lex - l99001 - EN - EUR-Lex\n" + "Sign in\n" * 10
     document = read(menus + PAGE.removeprefix("Keeping bees\n") + "\nSite map")
     assert (document.key, document.title, key_points(document)) == ("summary:l99001", "Keeping bees", [POINT])
-    assert document.left_out["portal chrome"] == 7 + 20 + 2
+    assert document.left_out["portal"] == 7 + 20 + 2
 
 
 def test_a_footnote_glued_to_the_date_is_left_out():

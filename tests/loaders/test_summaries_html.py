@@ -60,7 +60,7 @@ def test_every_layout_gives_the_same_summary(layout):
 
 
 def test_the_portal_is_counted_and_left_out():
-    assert read(LAYOUTS["portal"]).left_out == {"portal chrome": 5, "page headers": 3}
+    assert read(LAYOUTS["portal"]).left_out == {"portal": 5, "page headers": 3}
 
 
 @pytest.mark.parametrize(("act", "summary"), [("ACT", "SUMMARY"), ("BESLUIT", "SAMENVATTING")])

@@ -65,7 +65,7 @@ def read_summary_html(root: HtmlElement, *, filename: str, language: str | None 
         mark_headings(blocks)
     assign_roles(blocks)
     if (body := next(content.iterancestors("body"), None)) is not None:
-        page.left_out["portal chrome"] = _count_words(body) - _count_words(content)
+        page.left_out["portal"] = _count_words(body) - _count_words(content)
 
     meta = {element.get("name", ""): element.get("content", "") for element in root.iter("meta")}
     covers = _summarised_acts(blocks) + meta.get(META_COVERS, "").split()

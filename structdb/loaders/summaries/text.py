@@ -65,9 +65,9 @@ def read_summary_text(
     left_out: Counter[str] = Counter()
     menus = _cut_menus(blocks)
     ending = _cut_ending(blocks, in_portal=bool(menus))
-    left_out["portal chrome"] = _words(menus)
+    left_out["portal"] = _words(menus)
     left_out["page headers"] = _words(ending[:1])
-    left_out["portal chrome" if menus else "footnotes"] += _words(ending[1:])
+    left_out["portal" if menus else "footnotes"] += _words(ending[1:])
     title = _cut_title(blocks, left_out)
     blocks = _shape(_without_table(blocks, left_out))
 

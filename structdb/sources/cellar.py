@@ -1,0 +1,176 @@
+"""Cellar, the Publications Office's repository behind EUR-Lex: its texts and its SPARQL catalogue."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from lxml import html
+
+from structdb.sources.client import Absent, Client, FetchError, Reply, Unavailable
+
+# Cellar wants ISO 639-2/T, and answers 400 to "ger" or "fre".
+_THREE_LETTERS = (
+    "bg:bul cs:ces da:dan de:deu el:ell en:eng es:spa et:est fi:fin fr:fra ga:gle hr:hrv "
+    "hu:hun it:ita lt:lit lv:lav mt:mlt nl:nld pl:pol pt:por ro:ron sk:slk sl:slv sv:swe"
+)
+LANGUAGE_CODES = {pair[:2]: pair[3:] for pair in _THREE_LETTERS.split()}
+_LANGUAGE_AUTHORITY = "http://publications.europa.eu/resource/authority/language"
+# A text answers only to its own type.
+_ACT_TYPES = ("application/xhtml+xml, text/html;q=0.9", "text/html")
+_SUMMARY_TYPES = ("application/xhtml+xml;type=xhtml5", "application/xhtml+xml", "text/html")
+_PAGE = 1000
+_MOST_PARTS = 500
+_NOT_TEXT = re.compile(r"\.(doc\.xml|pdf|jpe?g|png|gif|tiff?|svg|css|zip)$", re.IGNORECASE)
+_TEXT_MARKUP = re.compile(rb"<p (class|style|id)=|<table|TexteOnly", re.IGNORECASE)
+_CLOSED = re.compile(rb"</(html|body)\s*>", re.IGNORECASE)
+_OPENED = re.compile(rb"<html[\s>]", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Cellar:
+    client: Client
+    base_url: str
+    sparql_url: str
+    language: str
+
+    def act(self, celex: str) -> bytes:
+        return self._text(f"celex/{quote(celex, safe='')}", _ACT_TYPES)
+
+    def summary(self, legissum: str) -> bytes:
+        return self._text(f"legissum/{quote(legissum, safe='')}", _SUMMARY_TYPES)
+
+    def summaries(self, acts: Sequence[str]) -> dict[str, list[str]]:
+        """Current summaries in this language, with the acts of each: all, or those of some acts."""
+        language = f"<{_LANGUAGE_AUTHORITY}/{LANGUAGE_CODES[self.language].upper()}>"
+        summarises = "(cdm:summary_legislation_eu_summarizes_resource_legal|cdm:summary_summarizes_work)"
+        pattern = f"""
+            ?summary cdm:summary_legislation_eu_id_legissum ?id ; {summarises} ?act .
+            ?act cdm:resource_legal_id_celex ?celex .
+            ?expression cdm:expression_belongs_to_work ?summary ; cdm:expression_uses_language {language} .
+            OPTIONAL {{ ?summary cdm:summary_legislation_eu_obsolete ?obsolete }}"""
+        # Twenty numbers at a time keep the address short.
+        choices = [
+            f"VALUES ?asked {{ {' '.join(map(_literal, acts[start : start + 20]))} }} "
+            f"?named cdm:resource_legal_id_celex ?asked . ?summary {summarises} ?named ."
+            for start in range(0, len(acts), 20)
+        ]
+        found: dict[str, list[str]] = {}
+        for choice in choices or [""]:
+            for row in self._select("?id ?celex ?obsolete", choice + pattern):
+                if row.get("obsolete") not in ("1", "true") and {"id", "celex"} <= row.keys():
+                    found.setdefault(row["id"], []).append(row["celex"])
+        return found
+
+    def consolidations(self, celex: str) -> list[str]:
+        """The CELEX numbers of an act's consolidated texts, latest first."""
+        pattern = f"""
+            ?act cdm:resource_legal_id_celex {_literal(celex)} .
+            ?text cdm:act_consolidated_based_on_resource_legal ?act ; cdm:resource_legal_id_celex ?celex ."""
+        return sorted((row.get("celex", "") for row in self._select("?celex", pattern)), reverse=True)
+
+    def _select(self, variables: str, pattern: str) -> Iterator[dict[str, str]]:
+        """Every row. Cellar can cut a page short unannounced, so only a page of nothing new is the end."""
+        seen: set[tuple[tuple[str, str], ...]] = set()
+        while True:
+            # Sorting in a subquery lifts the server's limit of 10,000 sorted rows.
+            query = (
+                "PREFIX cdm: <http://publications.europa.eu/ontology/cdm#>\n"
+                "PREFIX xsd: <http://www.w3.org/2001/XMLSchema#>\n"
+                f"SELECT {variables} WHERE {{ {{ SELECT DISTINCT {variables} WHERE {{ {pattern} }} "
+                f"ORDER BY {variables} }} }} LIMIT {_PAGE} OFFSET {len(seen)}"
+            )
+            try:
+                rows = self.client.get(
+                    self.sparql_url,
+                    _rows,
+                    params={"query": query},
+                    headers={"Accept": "application/sparql-results+json"},
+                )
+            except FetchError as error:
+                raise _within("the SPARQL catalogue failed", error) from None
+            new = [row for row in dict.fromkeys(rows) if row not in seen]
+            if not new:
+                return
+            seen.update(new)
+            yield from map(dict, new)
+
+    def _text(self, resource: str, types: Sequence[str]) -> bytes:
+        for accept in types:
+            headers = {"Accept": accept, "Accept-Language": LANGUAGE_CODES[self.language]}
+            try:
+                reply = self.client.get(f"{self.base_url}/resource/{resource}", _whole_page, headers=headers)
+            except Absent as error:
+                cause = error
+                continue
+            return self._join_parts(reply, headers) if reply.status == 300 else reply.body
+        raise Absent(f"Cellar has no HTML text in '{self.language}' ({cause})")
+
+    def _join_parts(self, listing: Reply, headers: dict[str, str]) -> bytes:
+        """The parts that a 300 reply lists: an act and its annexes, as a rule."""
+        paths = _listed_parts(listing)
+        if not 0 < len(paths) <= _MOST_PARTS:
+            raise FetchError(
+                f"the list of parts (HTTP 300) names {len(paths)} texts; 1 to {_MOST_PARTS} are read"
+            )
+        parts = []
+        for number, path in enumerate(paths, 1):
+            try:
+                parts.append(self.client.get(f"{self.base_url}/resource/{path}", _part, headers=headers))
+            except FetchError as error:
+                raise _within(f"part {number} of {len(paths)} failed", error) from None
+        return b"\n".join(parts)  # the loader reads pages that follow one another as one
+
+
+def _within(step: str, error: FetchError) -> FetchError:
+    """A step's failure. That it found nothing does not mean that the document is absent."""
+    return (FetchError if isinstance(error, Absent) else type(error))(f"{step}: {error}")
+
+
+def _literal(text: str) -> str:
+    return f"{json.dumps(text)}^^xsd:string"
+
+
+def _rows(reply: Reply) -> list[tuple[tuple[str, str], ...]]:
+    if "x-sql-state" in reply.headers:
+        raise Unavailable("the query ran out of time")
+    try:
+        bindings = json.loads(reply.body)["results"]["bindings"]
+        return [tuple(sorted((name, str(cell["value"])) for name, cell in row.items())) for row in bindings]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Unavailable("the answer is not a whole table of results") from None
+
+
+def _whole_page(reply: Reply) -> Reply:
+    """An HTML parser forgives a missing end, so it is looked for here."""
+    if _OPENED.search(reply.body, 0, 4096) and not _CLOSED.search(reply.body[-4096:]):
+        raise Unavailable("the page was cut short")
+    return reply
+
+
+def _part(reply: Reply) -> bytes:
+    """An annex need not load by itself, so only its kind of markup is checked."""
+    body = _whole_page(reply).body
+    if reply.status == 300 or not _TEXT_MARKUP.search(body) or b"requested document does not exist" in body:
+        raise FetchError("the answer is not a legal text")
+    return body
+
+
+def _listed_parts(listing: Reply) -> list[str]:
+    """Paths under /resource/, in reading order. The list's own host is never contacted."""
+    page = html.document_fromstring(listing.body.strip() or b"<html/>")
+    # Further manifestations are the same text in other formats.
+    scope = next(iter(page.xpath("//li[@title='manifestation']")), page)
+    parts: dict[str, int] = {}
+    for link in scope.xpath(".//a[contains(@href, '/resource/')]"):
+        name, order = (
+            link.xpath(f"normalize-space(../ul/li[@title='stream_{x}'])") for x in ("name", "order")
+        )
+        if not _NOT_TEXT.search(name):
+            parts[link.get("href").partition("/resource/")[2]] = (
+                int(order) if order.isdecimal() else len(parts)
+            )
+    return sorted(parts, key=parts.__getitem__)
