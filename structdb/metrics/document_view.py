@@ -60,7 +60,9 @@ class Reference:
     def of(document: Tokenized, section: int) -> Reference:
         rows = document.prose_under(section)
         words, starts = ragged.gather(*document.words, rows)
-        return Reference(document.sentences.text[rows].tolist(), Ids(document.vocabulary.word_of[words], starts))
+        return Reference(
+            document.sentences.text[rows].tolist(), Ids(document.vocabulary.word_of[words], starts)
+        )
 
 
 class DocumentView:

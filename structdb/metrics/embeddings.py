@@ -64,14 +64,18 @@ def encoder_identity(encoder: str | None = None) -> str:
     if Path(name).is_dir():
         # A model's files are at the top and in numbered folders, such as 1_Pooling.
         files = sorted(path for pattern in ("*", "[0-9]*/*") for path in Path(name).glob(pattern))
-        state = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.is_file()]
+        state = [
+            (str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files if path.is_file()
+        ]
     else:
         from huggingface_hub import try_to_load_from_cache
 
         try:
             config = try_to_load_from_cache(name, "config.json")
         except ValueError:
-            raise StructdbError(f"The encoder {name!r} is neither a folder nor a Hugging Face name.") from None
+            raise StructdbError(
+                f"The encoder {name!r} is neither a folder nor a Hugging Face name."
+            ) from None
         state = Path(config).parent.name if isinstance(config, str) else None
     return hashlib.sha256(repr((name, state)).encode()).hexdigest()[:16]
 

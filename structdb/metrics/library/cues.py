@@ -40,7 +40,9 @@ class _Cues:
 
 @cache
 def _compile(language: str) -> tuple[np.ndarray, np.ndarray, dict[str, int], re.Pattern[str]]:
-    cues = [(cue.split(), _WEIGHTS[kind]) for kind, text in cue_table(language).items() for cue in text.split(",")]
+    cues = [
+        (cue.split(), _WEIGHTS[kind]) for kind, text in cue_table(language).items() for cue in text.split(",")
+    ]
     written = sorted({part for parts, _ in cues for part in parts})
     numbers = {part.rstrip("*"): number for number, part in enumerate(written, 1)}
     rows = np.zeros((len(cues), max(len(parts) for parts, _ in cues)), int)

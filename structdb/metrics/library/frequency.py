@@ -11,14 +11,24 @@ from structdb.text.tokens import NUMBER
 MAX_GAP = 4
 
 
+def _is_number(view: DocumentView) -> np.ndarray:
+    return view.document.vocabulary.kind[view.word_tokens.ids] == NUMBER
+
+
 @metric("luhn", version=1)
 def luhn(view: DocumentView) -> np.ndarray:
     """Significant words squared, divided by all words, in the unit's best cluster; 0 without one.
 
-    A term is significant if the document uses it at least twice. A cluster starts and ends with significant
-    words, and has at most four other words in a row. Luhn (1958).
+    Significant are the most frequent tenth of the terms (rounded up, with ties), leaving out numbers and
+    terms used once. A cluster starts and ends with significant words, and has at most four other words in a
+    row. Luhn (1958).
     """
-    places = np.flatnonzero(np.append(view.frequency >= 2, False)[view.word_term])
+    # Shifted by one, so that 0 stands for every word that is no candidate.
+    term = np.where(_is_number(view), 0, view.word_term + 1)
+    frequency = np.bincount(term, minlength=1)
+    frequency[0] = 0
+    tenth = -(-np.count_nonzero(frequency) // 10)
+    places = np.flatnonzero(frequency[term] >= max(np.sort(frequency)[-tenth], 2))
     unit = view.word_unit[places]
     # Moving each unit away from the one before it keeps clusters inside their units.
     apart = np.diff(places + unit * (MAX_GAP + 1), prepend=-MAX_GAP - 2) > MAX_GAP + 1
@@ -69,4 +79,4 @@ def numeric_share(view: DocumentView) -> np.ndarray:
 
     "2016/679" is two numbers, and "p53" is none. The numerical data feature of Fattah and Ren (2009).
     """
-    return divide(view.total(view.document.vocabulary.kind[view.word_tokens.ids] == NUMBER), view.length)
+    return divide(view.total(_is_number(view)), view.length)

@@ -20,11 +20,14 @@ def topics(view: DocumentView) -> np.ndarray:
     if not view.counts.nnz:
         return np.zeros((size, 0))
     # Topics of equal strength could be mixed in any way; a slight tilt puts the earlier first.
-    holds = with_values(view.counts, 1 - 1e-6 * cell_unit(view) / size)
+    unit = cell_unit(view)
+    holds = with_values(view.counts, (1 - 1e-6 * unit / size) / np.sqrt(np.diff(view.counts.indptr))[unit])
     held_by = holds.T
     with one_thread():
         if size <= _DENSE_UNITS:
-            values, vectors = eigh((holds @ held_by).toarray(), subset_by_index=(max(size - TOPICS, 0), size - 1))
+            values, vectors = eigh(
+                (holds @ held_by).toarray(), subset_by_index=(max(size - TOPICS, 0), size - 1)
+            )
         else:
             shared = LinearOperator((size, size), lambda x: holds @ (held_by @ x), dtype=float)
             values, vectors = eigsh(shared, TOPICS, ncv=3 * TOPICS, tol=1e-8, rng=0)
@@ -37,7 +40,7 @@ def topics(view: DocumentView) -> np.ndarray:
 def lsa(view: DocumentView) -> np.ndarray:
     """The unit's greatest weight in any of the ten strongest topics: the maximum of σₖ × |vₖ|.
 
-    σₖ and vₖ are the singular values and right vectors of the terms-by-units matrix that has 1 where a unit
-    holds a term. 0 without terms. Gong and Liu (2001), with their binary weighting.
+    σₖ and vₖ are the singular values and right vectors of the terms-by-units matrix that has 1/√n for each
+    of a unit's n distinct terms. 0 without terms. Gong and Liu (2001), with binary, normalised weights.
     """
     return np.abs(topics(view)).max(axis=1, initial=0)

@@ -19,7 +19,9 @@ class Gains:
     `worth(columns, amounts)` is what it is worth to have those amounts of those columns.
     """
 
-    def __init__(self, counts: sparse.csr_array, worth: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> None:
+    def __init__(
+        self, counts: sparse.csr_array, worth: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    ) -> None:
         self._by_unit, self._by_column, self._worth = counts, counts.tocsc(), worth
         self._have = np.zeros(counts.shape[1])
         self._cell_gain = np.zeros(counts.nnz)
