@@ -11,7 +11,7 @@ from structdb.loaders.eurlex.preamble import starts_preamble
 from structdb.loaders.eurlex.tree import build_tree
 from structdb.loaders.eurlex.words import Words, words_for
 from structdb.loaders.keys import fallback_key
-from structdb.text.language import require_language
+from structdb.text.language import detect_language, require_language
 
 _TITLE_LINES = 10
 _WORD = re.compile(r"[^\W\d]+|\d+")
@@ -19,7 +19,9 @@ _WORD = re.compile(r"[^\W\d]+|\d+")
 
 def choose_language(page: Page, text: str, given: str | None) -> str:
     """The language that the page states, else the user's, else the one that its words show."""
-    return page.language or require_language(text[:20_000], given)
+    if known := page.language or given or detect_language(text[:20_000]):
+        return require_language(text, known)
+    return require_language(text[:1500], None)  # a bilingual convention opens in the page's language
 
 
 def make_document(

@@ -16,6 +16,7 @@ _CELEX = re.compile(
 _ELI = re.compile(r"/eli/(reg|dir|dec|reco)(_[a-z]+)?/(\d{4})/(\d{1,5})(\(\d+\))?(?![0-9])", re.IGNORECASE)
 _ELI_TYPES = {"reg": "R", "dir": "L", "dec": "D", "reco": "H"}
 _NUMBER = re.compile(r"(?<![\d/])(\d{1,4})/(\d{1,4})(?:/([^\W\d]{2,}))?(?![\d/])")
+_LAST_NUMBER = re.compile(r"\((\d{2,4})/(\d{1,4})/([^\W\d]{2,})(?:, [^\W\d]+)*\)$")
 _BEFORE_NUMBER = 120  # characters of a title in which the act names its own type and number
 
 
@@ -55,30 +56,37 @@ def celex_from_title(title: str, language: str) -> str | None:
     another act's, or belongs to another series.
     """
     words = words_for(language)
-    number = _NUMBER.search(title, 0, _BEFORE_NUMBER)
-    if not number:
+    opening = title[:_BEFORE_NUMBER]
+    kind = words.act_type.search(opening)
+    # Until 2015, the number of a directive or decision stood in brackets at the title's end.
+    number = _LAST_NUMBER.search(title) or _NUMBER.search(opening)
+    if not kind or not number or words.not_plain.search(opening, 0, _own_part(opening, kind.end())):
         return None
-    before, after = title[: number.start()], title[number.end() : number.end() + 60]
-    if words.not_plain.search(before) or words.not_plain.search(after[:40]):
-        return None
-    kind = words.act_type.search(before) or (words.number_first and words.act_type.search(after))
-    # A date before the number means that the act has none, and that this one is cited.
-    if not kind or (re.search(r"\d{4}", before) and not words.number_first):
-        return None
-    letter = str(kind.lastgroup)
-    first, second, community = number.groups()
+    issuer, before = opening[: kind.start()], title[: number.start()]
+    if not words.number_first:
+        # After a date, or after another kind of document's name in capitals, an act is only cited.
+        dated = number.re is _NUMBER and re.search(r"\d{4}", before)
+        named = not kind[0].isupper() and re.search(r"[^\W\d]{5}", issuer) and issuer.split()[0].isupper()
+        if dated or named or len(issuer.split()) > 5 or (number.start() < kind.start() and number.start()):
+            return None
+    letter, (first, second, community) = str(kind.lastgroup), number.groups()
     # "No 261/2004" puts the year last; "2004/38/EC" and, since 2015, "(EU) 2016/679" put it first.
-    year_last = words.number_sign.search(before) is not None or (
-        letter == "R" and not 2015 <= int(first) <= 2099
-    )
-    if letter == "R" and not community and len(second) == 4 and 1952 <= int(second) < 2015:
-        year_last = year_last or words.number_first
+    old_regulation = letter == "R" and not (len(first) == 4 and int(first) >= 2015)
+    year_last = old_regulation or words.number_sign.search(before) is not None
+    if letter == "R" and words.number_first and len(second) == 4 and 1999 <= int(second) < 2015:
+        year_last = True
     year, serial = (second, first) if year_last else (first, second)
     if _year(year) is None:
         year, serial = serial, year
     if _year(year) is None or (letter == "D" and year_last and not community):
         return None
     return f"3{_year(year)}{letter}{int(serial):04d}"
+
+
+def _own_part(title: str, type_end: int) -> int:
+    """Where a title stops naming the act and its author, and turns to the date or the subject."""
+    figures = re.compile(r"(?<![\d/])\d{1,2}\.? [^\W\d]+ \d{4}").search(title, type_end)
+    return figures.start() if figures else min(len(title), type_end + 50)
 
 
 def _year(digits: str) -> int | None:

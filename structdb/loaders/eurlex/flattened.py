@@ -14,6 +14,9 @@ _UP, _LOW = "A-ZÀ-ÞА-ЯΑ-Ω", "a-zß-ÿа-яά-ω"
 _QUOTE = "[\"'‘“«„]?"
 _POINT = r"\((?:[a-z]{1,2}|[ivx]{1,5}|\d{1,3}[a-z]?)\)"
 _NUMBERED = rf"\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}[a-z]?\.\ *(?:[{_UP}\"'][{_LOW} ]|\(a\))"
+_OPENS_QUOTE = re.compile(r"(?:[\s:][\"']|[‘«“])$")
+_IN_SENTENCE = re.compile(rf"(?:[{_LOW},] +|\()$")
+_CITES = re.compile(rf"(?:\b[{_LOW}]{{1,5}}|,) {{1,2}}$|\($")  # "in", "under", "with", "dans l'"
 _GLUED = re.compile(rf"[{_LOW}]\.[{_UP}][{_LOW}]")
 _WORD_THEN_LINE = re.compile(
     rf"[{_UP}](?<=[{_LOW}]{{3}}.)|[{_UP}](?<=[\d)].)(?=[{_LOW}]{{2}}|[{_UP}]{{2}}[{_UP} ])"
@@ -24,7 +27,7 @@ def unflatten(line: str, words: Words) -> str:
     """The same text, with a line break wherever it shows that one stood."""
     patterns = _patterns(words)
     glued = len(_GLUED.findall(line, 0, 20_000)) >= 2
-    line = _break_at_articles(line, patterns["article"], glued)
+    line = _break_at_articles(line, patterns["article"])
     line = patterns["division"].sub(_division, line)
     line = patterns["stop"].sub("\\g<0>\n", line)
     if glued:
@@ -41,27 +44,31 @@ def _division(match: re.Match[str]) -> str:
     return match[0] if before[-1:] in "\"'‘" else f"\n{match[0]}\n"
 
 
-def _break_at_articles(line: str, pattern: re.Pattern[str], glued: bool) -> str:
+def _break_at_articles(line: str, pattern: re.Pattern[str]) -> str:
     """Put article headings on lines of their own. Their order tells "Article 101. The" from article 101."""
     pieces, done, last = [], 0, 0
     for match in pattern.finditer(line):
         start, end, digits = match.start(), match.end(), match["digits"] or "1"
-        before = line[max(start - 3, 0) : start]
-        quoted = before[-1:] in ('"', "'", "‘", "«")
+        before, after = line[max(start - 40, 0) : start], line[end : end + 3].strip()
         if match["stop"]:
-            if not (glued and digits.endswith("1") and len(digits) > 1) or match["letter"]:
+            if len(digits) == 1 or not digits.endswith("1") or match["suffix"]:
                 continue
             digits, end = digits[:-1], end - 1
         number = int(digits)
-        cited = before[-1:] in " (" and (before[-2:-1].islower() or before[-2:-1] == "," or "(" in before)
-        if quoted:
+        expected = number == last + 1 or (number == last and bool(match["suffix"]))
+        if _OPENS_QUOTE.search(before):
             start -= 1
-        elif cited and (glued or number != last + 1 or line[end : end + 2].strip()[:1] == "("):
-            continue
-        elif last < number <= last + 3 or number == 1 or (number == last and match["letter"]) or not last:
+        elif _IN_SENTENCE.search(before):
+            # Only a heading's name, which ends without a full stop, can stand before an article.
+            if not expected or after[:1] == "(" or _CITES.search(before):
+                continue
             last = number
-        elif not (before.rstrip()[-1:] in ".:" and line[end : end + 3].strip()[:1] != "("):
+        elif expected or last < number <= last + 3 or number == 1:
+            last = number
+        elif not before.rstrip(" \"'").endswith((".", ":")) or after[:1] == "(":
             continue
+        elif not match["stop"] and number > last:
+            last = number
         pieces += [line[done:start], line[start:end]]
         done = end
     return "\n".join([*pieces, line[done:]])
@@ -80,9 +87,10 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
     preamble = rf"{exactly('citation')}|{exactly('whereas')}"
     label = rf"{_QUOTE}(?:{_POINT}\ *(?!(?:{conjunction})\ \()[^\s,.;)]|[-—]\ )"
     patterns = {
-        "article": rf"""(?:{article})\ +(?:(?P<digits>\d{{1,4}})(?P<letter>[a-z](?![a-z]))?|premier)
-            (?=\ *(?:[{_UP}][{_LOW}\ ]|[{_UP}]{{4}}|{_NUMBERED}|\(1\)\ *[{_UP}]|[\"'‘][\w]|$)|\ +\(a\)\ |\(a\)\ [{_UP}]
-              |\ +1\ \.|(?P<stop>\.\ *(?:[{_UP}\"'(])))""",
+        "article": rf"""(?:{article})\ +
+            (?:(?P<digits>\d{{1,4}})(?P<suffix>[a-z](?![a-z])|\.\d\d?(?=[{_UP}]))?|premier)
+            (?=\ *(?:[{_UP}][{_LOW}\ ]|(?!TFEU|TE[UC]|EC\ T|E?EC\b[^ ]|E?EC\ [^dD])[{_UP}]{{2}}|{_NUMBERED}|1\ ?\.\ |\(1\)\ *[{_UP}]|[\"'‘]\w|$)
+              | \ +\(a\)\ | \(a\)\ [{_UP}] | (?P<stop>\.\ *[{_UP}\"'(]))""",
         "division": rf"""(?:(?:{capitals("part", "title", "chapter", "section")}|{exactly("section", "chapter")})
             \ (?:[IVX]{{1,5}}|\d{{1,2}}|[A-H])|(?:{capitals("annex")})(?:\ (?:[IVX]{{1,5}}|\d{{1,2}}|[A-H]))?)
             (?=\ *(?:[{_UP}][{_LOW}]|>)|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
@@ -97,8 +105,11 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
             | (?<=[,;])\ {{2,}}(?=[{_UP}]{{5}})
             | (?<=:)\ *(?=[\"'‘][{_UP}])
           )
+          | \ (?=\(\d\d?\)\ *(?:{exactly("journal")})\ )
           | \ (?=THE\ (?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\ *(?:{preamble}))(?<!OF\ )(?<!AND\ )""",
-        "glued stop": rf"""[.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|{_NUMBERED})
+        "glued stop": rf"""[.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
+            | (?:[{_LOW}]\ |/)\d{{1,4}}\.(?={_NUMBERED})
+            | [{_LOW}{_UP}](?=\(1\)\ ?(?:{exactly("journal")})\ ) | \|(?=\S)
             | [{_LOW}](?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ ))(?<=[{_LOW}]{{2}})""",
         # An article's name runs into its text: "Article 2\nDefinitions For the purposes of".
         "name": rf"""\n(?:{article})\ +\d+[a-z]?\n\ *(?!(?:{opener})\ )[{_UP}][^\n.:;]{{2,120}}?(?<!,)

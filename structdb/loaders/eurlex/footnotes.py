@@ -44,13 +44,16 @@ def drop_calls(text: str, notes: int, words: Words, page: Page) -> str:
     """The text without its footnote calls, which count up from (1) and follow no "Article 5" or "point"."""
     cited, pieces, done, last = tuple(words.listed("cited")), [], 0, 0
     for match in _CALL.finditer(text):
+        start, number = match.start(), int(match[1])
         if len(pieces) >= notes:
             break
-        start, number = match.start(), int(match[1])
         if not last < number <= last + 2 and number != 1:
             continue
         before = text[max(start - 30, 0) : start].rstrip(" ")
-        if not before or before[-1] in "\n‘\"'“:;" or _ARTICLE_NUMBER.search(before):
+        if not before or before[-1] in "\n‘\"'“:;":
+            continue
+        ends_heading = number == last + 1 > 1 and text[match.end() : match.end() + 1] == "\n"
+        if _ARTICLE_NUMBER.search(before) and not (ends_heading and text[start - 1] == " "):
             continue
         if before.rpartition(" ")[2].lower().removesuffix("s") in cited or before.endswith("),"):
             continue

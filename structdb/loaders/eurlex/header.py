@@ -8,7 +8,11 @@ from structdb.loaders.eurlex.lines import Page
 from structdb.loaders.eurlex.words import structure_words
 
 _DATE = re.compile(r"\b(\d{1,2})[./] ?(\d{1,2})[./] ?(\d{4})\b|\b(\d{4})[ .-]{1,2}(\d\d?)[ .-]{1,2}(\d\d?)\b")
-_ISSUE = re.compile(r"\b([LC]I?) ?0*(\d{1,3})\b(?!/\d{4}/)( ?[AEIM]\b)?|\b([LC]/\d{4}/\d+|\d{4}/\d+)$")
+_ISSUE = re.compile(
+    r"\b(?P<series>[LCP]I?) ?0*(?P<number>\d{1,4})\b(?!/\d)(?P<part> ?[AEIM]\b)?"
+    r"|^(?P<old>[LCP]I?) ?(?P<old_number>\d{1,3} ?[AEIM]?)/\d+$|^(?P<act>(?:C/)?\d{4}/\d+)$"
+    r"|(?<![\d/.-])\b0*(?P<bare>\d{1,3}) ?(?:,|[a-z]{2,3}) \d\d?[./]\d"
+)
 _LEGACY = re.compile(r"EUR-Lex - (\S*?) ?- ([A-Z]{2})")
 REFERENCE = re.compile(r"0?(\d{4}[A-Z]\S{3,14}) [—-] ([A-Z]{2}) [—-] (\d\d\.\d\d\.\d{4})(?: [—-] [\d.]+)?")
 _LANGUAGE = re.compile(r"[A-Z]{2}(?: [A-Z]{2})*")
@@ -27,9 +31,13 @@ def read_date(text: str) -> date | None:
 
 
 def read_issue(text: str) -> str | None:
-    """ "L 119" from "L 119/1"; since October 2023 an issue is one act, such as "2024/1689"."""
+    """The issue: "L 119" from "L 119/1"; since October 2023 an issue is one act, such as "2024/1689"."""
     match = _ISSUE.search(text)
-    return match and (match[4] or f"{match[1]} {match[2]}{match[3] or ''}")
+    if not match:
+        return None
+    if match["series"]:
+        return f"{match['series']} {match['number']}{match['part'] or ''}"
+    return match["act"] or match["bare"] or f"{match['old']} {match['old_number']}"
 
 
 def set_language(page: Page, code: str) -> None:
@@ -74,7 +82,7 @@ def _masthead_length(lines: list[str]) -> int:
 
 
 def _legacy_header(page: Page, lines: list[str]) -> int:
-    """ "EUR-Lex - 32004R0261 - EN", a banner, the CELEX number, the title and where it was published."""
+    """The page's title, a banner, the CELEX number, the act's title and where it was published."""
     match = _LEGACY.fullmatch(lines[0]) if lines else None
     if not match:
         return 0
@@ -85,7 +93,7 @@ def _legacy_header(page: Page, lines: list[str]) -> int:
         at += 1
     if at + 1 < len(lines) and len(lines[at]) < 3000:
         title = at
-        while at + 1 < len(lines) and len(line := lines[at + 1]) < 150 and _is_publication(line):
+        while at + 1 < len(lines) and _is_publication(line := lines[at + 1]):
             page.set_issue(read_issue(line), read_date(line))
             at += 1
         if at > title:
@@ -95,7 +103,7 @@ def _legacy_header(page: Page, lines: list[str]) -> int:
 
 
 def _is_publication(line: str) -> bool:
-    return re.search(r"\d\d/\d\d/\d{4}|\b[PSps]\. ?\d{4}|\d{4} - \d{4}$", line) is not None
+    return re.match(r"[^\d]{8,60}(?:\d.{0,40})?(?:\d\d/\d\d/\d{4}|\b[PSps]\. ?\d{4})", line) is not None
 
 
 def read_reference(page: Page, lines: list[str]) -> bool:
@@ -107,7 +115,7 @@ def read_reference(page: Page, lines: list[str]) -> bool:
     if page.published_on:
         page.celex = find_celex(f"0{match[1]}-{page.published_on:%Y%m%d}")
     set_language(page, match[2])
-    for line in lines[:14]:
+    for line in lines[:30]:
         if line.startswith("(") and read_issue(line):
             page.set_issue(read_issue(line), read_date(line))
     return True

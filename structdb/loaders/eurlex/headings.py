@@ -25,6 +25,16 @@ def is_name(text: str, words: Words, kind: str) -> bool:
     return not words.done.match(text) and any(map(str.isalpha, text))
 
 
+def contents_end(lines: list[Line], words: Words) -> int:
+    """Where the preamble starts, if no sentence comes before it: headings above it are only contents."""
+    for at, (_, text, _) in enumerate(lines[:1000]):
+        if words.citation.match(text) and text[-1] in ",;":
+            return at
+        if text[-1] in ".:;" and text.count(" ") > 8:
+            break
+    return 0
+
+
 def is_heading(
     heading: Heading, lines: list[Line], after: int, words: Words, last_article: int, in_annex: bool
 ) -> bool:
@@ -55,7 +65,7 @@ def _text_follows(lines: list[Line], after: int, words: Words, heading: Heading,
     """Whether prose comes within reach, and before the next heading of the same kind."""
     article = words.listed("article")[0]
     for _, text, _ in lines[after : after + reach]:
-        if text[-1] in ".:;" and text.count(" ") >= 3:
+        if (text[-1] in ".:;" and text.count(" ") >= 3) or (text.startswith("1. ") and text.count(" ") > 8):
             return True
         other = words.heading(text) if len(text) < _LONGEST_NAME else None
         if other and other.kind == heading.kind:

@@ -10,11 +10,12 @@ from structdb.document import Document
 from structdb.errors import BadInput
 from structdb.loaders.eurlex.act import make_document
 from structdb.loaders.eurlex.celex import find_celex
-from structdb.loaders.eurlex.header import REFERENCE, read_date, read_header, read_reference, set_language
+from structdb.loaders.eurlex.header import REFERENCE, read_date, read_issue, read_reference, set_language
 from structdb.loaders.eurlex.lines import TITLE, Page
 from structdb.loaders.eurlex.markup import meaning_of, read_markup, text_of
 from structdb.loaders.eurlex.plain import read_text
 from structdb.loaders.eurlex.refusals import why_no_document
+from structdb.text.normalize import normalize
 
 _PORTAL_PARTS = etree.XPath("//div[starts-with(@id, 'document') and number(substring(@id, 9)) > 0]")
 _OWN_CLASS = re.compile(
@@ -23,6 +24,7 @@ _OWN_CLASS = re.compile(
 )
 _JUDGMENT_CLASS = re.compile(r"coj-|sum-title-1|C\d\d[A-Z]")
 _OPENING_PARAGRAPHS = 60
+_PAGE_START = re.compile(rb"<html[\s>]", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 
 
@@ -43,7 +45,10 @@ def parse_html(data: bytes) -> HtmlElement:
     except UnicodeDecodeError as error:
         raise BadInput(f"it is not UTF-8 (byte {error.start}). Save it as UTF-8 and load it again.") from None
     # Whole pages may follow one another, and libxml2 would stop at the first one's end.
-    root = etree.fromstring(_PAGE_END.sub(b"", data) or b" ", parser)
+    data, ends = _PAGE_END.subn(b"", data)
+    if not ends and _PAGE_START.search(data, 0, 2000):
+        raise BadInput("the page is cut short: it has no closing </html>. Download it again.")
+    root = etree.fromstring(data or b" ", parser)
     if root is None:
         raise BadInput("it is empty. Download it again.")
     if any("depth" in error.message for error in parser.error_log.filter_from_errors()):
@@ -90,14 +95,15 @@ def _stated_celex(root: HtmlElement) -> str | None:
 
 def _read_legacy(root: HtmlElement, texts: list[HtmlElement], page: Page, language: str | None) -> None:
     """A legacy page's markup shows only where lines end, so it is read as plain text."""
-    header = Page()
-    above = texts[0].xpath("preceding-sibling::*[self::h1 or self::p][position() < 4]")
-    for element in above:
-        read_markup(element, header, line_breaks=True)
-    page.celex = next((find_celex(text_of(element)) for element in above if element.tag == "h1"), None)
+    for element in texts[0].xpath("preceding-sibling::*[self::h1 or self::p][position() < 4]"):
+        page.leave_out("page header", " ".join(element.xpath("self::h1//text() | .//em//text()")))
+        if element.tag == "h1":
+            page.celex = find_celex(text_of(element))
+        page.title = page.title or " ".join(map(text_of, element.iter("strong")))
+        for publication in element.xpath(".//em/text()"):
+            page.set_issue(read_issue(normalize(publication)), read_date(publication))
     for code in root.xpath("//meta[@name='DC.language']/@content"):
         set_language(page, code)
-    read_header(page, ["EUR-Lex - - XX", *(text for _, text, _ in header.lines if text != page.celex)])
     for text in texts:
         read_markup(text, page, line_breaks=True)
     if page.lines:

@@ -17,17 +17,17 @@ LABEL = re.compile(
           | (?:[A-Ha-h]|[IVX]{{1,4}})\.(?!\ [A-Z]\.)
           | [—–\-•·▪]
         )(?:\ |$)
-      | (?:\d{{1,2}}\.|\((?:\d{{1,2}}|[a-z])\))(?=[A-Z][a-z ])
+      | (?:(?:\d{{1,2}}\.){{1,4}}|\((?:\d{{1,2}}|[a-z])\))(?=[A-ZÀ-Ý][a-zß-ÿ ])
     )""",
     re.VERBOSE,
 )
 _SHAPE = re.compile(r"(?P<digits>\d+(?:\.\d+)*)|(?P<roman>[ivxl]+\b|[IVX]+\b)|(?P<letters>[^\W\d]+)")
-_FIRST = frozenset({"1", "a", "i", "а", "α"})
+_FIRST = frozenset({"1", "a", "aa", "i", "а", "аа", "α", "αα"})
 _BEFORE_ROMAN = {"i": "h", "v": "u", "x": "w", "l": "k", "ii": "hh", "vv": "uu", "xx": "ww", "ll": "kk"}
 
 
 @lru_cache(maxsize=4096)
-def _shape(label: str) -> tuple[str, str]:
+def shape(label: str) -> tuple[str, str]:
     """A label's style, which all items of one list share, and its value: "(b)" gives ("a)", "b")."""
     match = _SHAPE.search(label)
     if not match:
@@ -35,8 +35,14 @@ def _shape(label: str) -> tuple[str, str]:
     value, mark = match[0], ")" if label.endswith(")") else "."
     if match["digits"]:
         return "1" * (value.count(".") + 1) + mark, value if label[match.end() :] in ".)" else value + "+"
-    style = "i" if match["roman"] else "a"
+    style = "i" if match["roman"] else "aa" if len(value) == 2 and value[0] == value[1] else "a"
     return (style.upper() if value.isupper() else style) + mark, value.lower()
+
+
+def nests(outer: str, inner: str) -> bool:
+    """Whether one label can directly follow another, as the first item of a list inside it."""
+    (style, value), (inner_style, inner_value) = shape(outer), shape(inner)
+    return bool(value) and style != inner_style and (inner_value in _FIRST or not inner_value)
 
 
 @dataclass(slots=True)
@@ -53,20 +59,24 @@ class Lists:
 
     def __init__(self) -> None:
         self._open: list[_List] = []
+        self.depth = 0  # of the innermost, or more
 
     def leave(self, depth: int) -> None:
         """Close the lists that the markup nests deeper than this."""
         while self._open and self._open[-1].depth > depth:
             self._open.pop()
+        self.depth = depth
 
     def lead_in(self, item: Paragraph, depth: int, previous: Paragraph | None) -> Paragraph | None:
         """Enter a labelled paragraph in its list. None means a numbered paragraph that stands alone."""
         self.leave(depth)
-        style, value = _shape(item.label or "")
+        style, value = shape(item.label or "")
         introduced = previous is not None and previous.text.endswith(":")
         if style[0] in "iI" and self._continues_letters(style, value, depth, introduced):
             style = ("a" if style[0] == "i" else "A") + style[1:]
             value += "+"
+        elif style[:2] == "aa" and not introduced and not any(found.style == style for found in self._open):
+            style, value = style[1:], value + "+"  # inserted after (a), or following (z)
         for at in range(len(self._open) - 1, -1, -1):
             found = self._open[at]
             if found.style == style and found.depth == depth:

@@ -47,6 +47,7 @@ _INLINE = frozenset(
 )
 _NO_TEXT = frozenset("script style noscript template head title svg button select math img hr col".split())
 _CELL_CLASSES = ("tbl-txt", "tbl-hdr", "tbl-norm", "tbl-left", "tbl-cod", "hd-column")
+_LAYOUT_CLASSES = ("normal", "oj-normal", "tbl-num", "oj-tbl-num")  # the Official Journal marks its data
 _NOTE_LINK = re.compile(r"#(?:ntr[\d*]|E\d{4}|t-ECR|footnote\d|Footnote)")
 _CALL = "\ue000"  # holds a footnote call's place, until the brackets around it are known
 _CALLS = re.compile(rf"\(\s?{_CALL}\s?\)|{_CALL}")
@@ -176,7 +177,7 @@ class _Walker:
             return
         first = next(table.iter("p"), None)
         classes = (first.get("class") or "") if first is not None else ""
-        if classes.endswith(_CELL_CLASSES) or (len(cells) > 1 and _holds_data(cells)):
+        if classes.endswith(_CELL_CLASSES) or (classes not in _LAYOUT_CLASSES and _holds_data(cells)):
             self.page.leave_out("tables", " ".join(table.itertext()))
         elif classes.startswith(("hd-", "oj-hd-", "issn", "oj-issn")) and not classes.startswith("hd-toc"):
             self.masthead(table)
@@ -187,9 +188,15 @@ class _Walker:
     def row(self, cells: list[HtmlElement], role: str, depth: int, nesting: int) -> None:
         if len(cells) > 2:
             cells = [cell for cell in cells if len(cell) or (cell.text or "").strip()]
-            if len(cells) > 2 and _is_contents_entry(cells):
-                self.page.leave_out("contents", " ".join(map(text_of, cells)))
-                return
+        if len(cells) > 2 and text_of(cells[1]) == "=":  # explains a formula's symbol
+            start, prefix = len(self.page.lines), normalize(f"{cells[0].text_content()} =")
+            self.row(cells[2:], role, depth + 1, nesting)
+            rest = [text for _, text, _ in self.page.lines[start : start + 1]]
+            self.page.lines[start : start + 1] = [(role, " ".join([prefix, *rest]), depth + 1)]
+            return
+        if len(cells) > 2 and text_of(cells[-1]).isdigit():  # a number, a heading and a page
+            self.page.leave_out("contents", " ".join(map(text_of, cells)))
+            return
         lines, depth = self.page.lines, depth + (len(cells) > 1)
         for cell in cells:
             start = len(lines)
@@ -211,14 +218,10 @@ def _is_old_footnote(paragraph: HtmlElement) -> bool:
 
 
 def _holds_data(rows: list[list[HtmlElement]]) -> bool:
-    """Whether several rows have three or more filled cells. A list has a label and a text."""
-    wide = (row for row in rows if len(row) > 2)
-    filled = ([text for cell in row if (text := text_of(cell))] for row in wide)
-    return sum(len(row) > 2 and not all(map(_CELL_LABEL.fullmatch, row[:2])) for row in filled) > 1 or (
-        sum(len(row) > 3 for row in rows) > 1
-    )
-
-
-def _is_contents_entry(cells: list[HtmlElement]) -> bool:
-    """A number, a heading and a page."""
-    return text_of(cells[-1]).isdigit()
+    """Whether several rows are wider than a list's labels and text, or a symbol and its meaning."""
+    wide = 0
+    for row in rows if len(rows) > 1 else ():
+        texts = [text for cell in row if (text := text_of(cell))] if len(row) > 2 else []
+        wide += len(texts) > 3 or (len(texts) == 3 and not _CELL_LABEL.fullmatch(texts[1]))
+        wide += len(texts) == 3 and len(texts[2]) < 12
+    return wide > 1

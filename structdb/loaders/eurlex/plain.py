@@ -8,11 +8,13 @@ from structdb.loaders.eurlex.flattened import LONG_LINE, unflatten
 from structdb.loaders.eurlex.footnotes import drop_calls, drop_notes, drop_typeset_notes
 from structdb.loaders.eurlex.header import has_header, read_header
 from structdb.loaders.eurlex.lines import UNKNOWN, Page
+from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.markers import drop_markers
 from structdb.loaders.eurlex.words import structure_words, words_for
 from structdb.text.normalize import normalize
 
 _PLACEHOLDER = re.compile(r">(?:PIC FILE=[^>\n]{0,80}|[A-ZÀ-Ý][A-ZÀ-Ý' ]{3,40})>")  # ">TABLE>"
+_SPACED_NUMBER = re.compile(r"\( (\d{1,3}|[a-z]) ?\)")
 _HEADER_REACH = 2000  # lines; a consolidated text lists all its amending acts first
 
 
@@ -58,7 +60,9 @@ def read_text(page: Page, text: str, language: str | None) -> None:
         text = _PLACEHOLDER.sub("\n", text)
     page.language = choose_language(page, text, language)
     words = words_for(page.language)
-    lines = _lines(_with_breaks(text, page.language))
+    lines = _lines(_with_breaks(_SPACED_NUMBER.sub(r"(\1)", text) if "( " in text else text, page.language))
+    if " |" in text:
+        lines = _without_tables(lines, page)
     if not notes:
         lines, notes = drop_notes(lines, words, page)
     if notes:
@@ -68,6 +72,18 @@ def read_text(page: Page, text: str, language: str | None) -> None:
 
 def _lines(text: str) -> list[str]:
     return list(filter(None, map(normalize, text.splitlines())))
+
+
+def _without_tables(lines: list[str], page: Page) -> list[str]:
+    """Later legacy pages end each cell with a bar. A row of a label and a text is a list item."""
+    kept = []
+    for line in lines:
+        cells = [cell.strip() for cell in line.split("|") if cell.strip()] if line[-1] == "|" else [line]
+        if len(cells) == 1 or (len(cells) == 2 and LABEL.fullmatch(cells[0])):
+            kept.append(" ".join(cells))
+        else:
+            page.leave_out("tables", " ".join(cells))
+    return kept
 
 
 def _with_breaks(text: str, language: str) -> str:

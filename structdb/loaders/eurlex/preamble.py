@@ -5,7 +5,7 @@ from structdb.loaders.eurlex.words import Words
 
 
 def starts_preamble(text: str, words: Words) -> bool:
-    """ "THE COUNCIL OF THE EUROPEAN UNION," or, where that is missing, the first citation or recital."""
+    """Whether a line names the enacting institution or, failing that, is a citation or recital."""
     if text.endswith((",", "—", "–")) and " " in text and text.isupper():
         return True
     if words.whereas.match(text):
@@ -24,7 +24,7 @@ class Preamble:
         text, words = paragraph.text, self._words
         if paragraph.label:
             lead_in = paragraph.lead_in
-            numbered = paragraph.label.lstrip("(")[0].isdigit()
+            numbered = paragraph.label.lstrip("(")[:1].isdigit()
             on_top = lead_in is None or lead_in.kind in ("formula", "citation") or not lead_in.label
             if on_top and (self._in_recitals or self._cited) and depth <= 1 and (numbered or not lead_in):
                 paragraph.kind, paragraph.lead_in = "recital", None

@@ -2,12 +2,12 @@
 
 from structdb.document import Paragraph, Section
 from structdb.loaders.eurlex import lines as roles
-from structdb.loaders.eurlex.headings import is_heading, is_name, number_of
+from structdb.loaders.eurlex.headings import contents_end, is_heading, is_name, number_of
 from structdb.loaders.eurlex.lines import Line
-from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES, Lists
+from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES, Lists, nests
 from structdb.loaders.eurlex.outline import Outline
 from structdb.loaders.eurlex.preamble import Preamble, starts_preamble
-from structdb.loaders.eurlex.quotes import closes_quote, opens_quote
+from structdb.loaders.eurlex.quotes import Quotes
 from structdb.loaders.eurlex.words import Heading, Words
 
 _PROSE = (roles.UNKNOWN, roles.TEXT)
@@ -29,57 +29,65 @@ class _Builder:
         self.lists = Lists()
         self.previous: Paragraph | None = None  # in the current section
         self.label: str | None = None  # waiting for its text
+        self.inner_label: str | None = None
         self.label_depth = 0
         self.preamble: Preamble | None = None
         self.preamble_due = True
         self.signing = False
         self.article = 0  # the number of the last one
-        self.quote = ""  # the mark that opened the current quotation
-        self.quote_depth = 0
-        self.quote_lead_in: Paragraph | None = None
-        self.quoted_article = -1
+        self.quotes = Quotes(lines, words)
+        self.contents_end = contents_end(lines, words)
 
     def run(self) -> None:
-        lines, special, count = self.lines, self.words.special.match, len(self.lines)
-        while self.at < count:
+        lines, special, quotes = self.lines, self.words.special.match, self.quotes
+        while self.at < len(lines):
             role, text, depth = lines[self.at]
             self.at += 1
-            if (self.quote or text[0] in OPENING_QUOTES or role == roles.QUOTED) and self._quoted(
+            if (quotes.mark or text[0] in OPENING_QUOTES or role == roles.QUOTED) and self._quoted(
                 role, text, depth
             ):
                 continue
-            if role in _PROSE:
-                if not (len(text) < 300 and special(text) and self._by_wording(role, text, depth)):
-                    self._paragraph(text, depth)
-            else:
+            if role not in _PROSE:
                 self._by_markup(role, text, depth)
+            elif depth or len(text) > 300 or not special(text) or not self._by_wording(role, text):
+                self._paragraph(text, depth)
         self._flush_label()
 
-    def _paragraph(self, text: str, depth: int, kind: str = "text") -> None:
+    def _paragraph(self, text: str, depth: int, kind: str = "text", is_label: bool = False) -> None:
         if self.signing and self._signature(text):
             return
         label = None
-        if match := LABEL.match(text):
+        if is_label:
+            label, text = text, ""
+        elif match := LABEL.match(text):
             label, text = match[0].rstrip(), text[match.end() :]
-            self._flush_label()
-            if not text:
-                self.label, self.label_depth = label, depth
-                return
-        elif self.label:
-            label, depth, self.label = self.label, self.label_depth, None
-        self._add(Paragraph(text, kind, label), depth)
+        if self.label:
+            # In "4. (a) The scope", paragraph 4 has no words of its own, and takes those of its first item.
+            if label is None or (not self.inner_label and nests(self.label, label)):
+                self.inner_label = label or self.inner_label
+                if not text:
+                    return
+                text = f"{self.inner_label} {text}" if self.inner_label else text
+                label, depth, self.label, self.inner_label = self.label, self.label_depth, None, None
+            else:
+                self._flush_label()
+        if text:
+            self._add(Paragraph(text, kind, label), depth)
+        else:
+            self.label, self.label_depth = label, depth
 
     def _add(self, paragraph: Paragraph, depth: int) -> None:
-        if self.preamble_due and not paragraph.label and starts_preamble(paragraph.text, self.words):
+        previous = self.previous
+        if paragraph.kind == "quote":
+            paragraph.lead_in = previous.lead_in if previous and previous.kind == "quote" else previous
+        elif paragraph.label:
+            paragraph.lead_in = self.lists.lead_in(paragraph, depth, previous)
+            if paragraph.lead_in or not paragraph.label.lstrip("(")[:1].isdigit():
+                paragraph.kind = "item"
+        elif self.preamble_due and starts_preamble(paragraph.text, self.words):
             self._open("preamble")
             self.preamble, self.preamble_due = Preamble(self.words), False
-        if paragraph.kind == "quote":
-            paragraph.lead_in = self.quote_lead_in
-        elif paragraph.label:
-            paragraph.lead_in = self.lists.lead_in(paragraph, depth, self.previous)
-            if paragraph.lead_in or not paragraph.label.lstrip("(")[0].isdigit():
-                paragraph.kind = "item"
-        else:
+        elif self.lists.depth > depth:
             self.lists.leave(depth)
         self.outline.add(paragraph)
         self.previous = paragraph
@@ -88,16 +96,14 @@ class _Builder:
             self._reset()
 
     def _flush_label(self) -> None:
-        """Keep a label that has no text of its own, as in "4." above "(a)", or a table's "—"."""
+        """Keep a label that no text follows, such as a table cell's "—", as text."""
         if self.label:
-            label, self.label = self.label, None
-            paragraph = Paragraph(label, "quote" if self.quote else "text", label)
-            self._add(paragraph, self.label_depth)
-            paragraph.kind = "heading"
+            self.outline.add(Paragraph(f"{self.label} {self.inner_label or ''}".rstrip()))
+            self.label = self.inner_label = None
 
     def _reset(self) -> None:
         self.lists, self.previous, self.preamble = Lists(), None, None
-        self.quote, self.signing = "", False
+        self.signing = False
 
     def _open(
         self, kind: str, label: str | None = None, name: str | None = None, first: bool = False
@@ -108,48 +114,16 @@ class _Builder:
 
     def _quoted(self, role: str, text: str, depth: int) -> bool:
         """Take a line that starts or continues a quotation."""
-        heading = self.words.heading(text.lstrip(OPENING_QUOTES + " ")) if len(text) < 200 else None
-        if self.quote and self._quote_was_left_open(role, depth, heading):
-            self.quote = ""
-        first = not self.quote
-        if first:
-            introduced = self.previous is not None and self.previous.text.endswith(":") and not self.label
-            if opens_quote(text) and (introduced or heading or role == roles.ARTICLE):
-                self.quote, self.quote_depth, self.quoted_article = text[0], depth, -1
-            elif role != roles.QUOTED:
-                return False
-            if self.previous is None or self.previous.kind != "quote":
-                self.quote_lead_in = self.previous
-        if heading and heading.kind == "article":
-            self.quoted_article = number_of(heading)
-        if role == roles.LABEL:
-            self._flush_label()
-            self.label, self.label_depth = text, depth
-        else:
-            self._paragraph(text, depth, "quote")
-        if self.quote and closes_quote(text, self.quote, first):
-            self.quote = ""
+        previous = self.previous
+        introduced = previous is not None and previous.text.endswith(":") and not self.label
+        if not self.quotes.holds(self.at - 1, introduced, self.article):
+            return False
+        self._paragraph(text, depth, "quote", is_label=role == roles.LABEL)
         return True
 
-    def _quote_was_left_open(self, role: str, depth: int, heading: Heading | None) -> bool:
-        """A missing closing mark must not swallow the rest of the act."""
-        if depth < self.quote_depth - 1 or (depth == 0 < self.quote_depth and role != roles.TEXT):
-            return True
-        if role in (roles.SIGNATURE, roles.MASTHEAD) or self.words.done.match(self.lines[self.at - 1][1]):
-            return depth == 0
-        if (
-            heading is None
-            or heading.kind != "article"
-            or depth
-            or role not in (roles.UNKNOWN, roles.ARTICLE)
-        ):
-            return False
-        number = number_of(heading)
-        return number == self.article + 1 and number - self.quoted_article not in (0, 1)
-
-    def _by_wording(self, role: str, text: str, depth: int) -> bool:
+    def _by_wording(self, role: str, text: str) -> bool:
         """Take a line whose words make it a heading, the closing formula or the signature."""
-        if depth or (self.label and role == roles.TEXT):
+        if self.at <= self.contents_end or (self.label and role == roles.TEXT):
             return False
         in_annex = self.outline.is_open("annex")
         closing = self.words.binding.match(text)
@@ -166,15 +140,13 @@ class _Builder:
 
     def _by_markup(self, role: str, text: str, depth: int) -> None:
         if role == roles.LABEL:
-            self._flush_label()
-            self.label, self.label_depth = text, depth
+            self._paragraph(text, depth, is_label=True)
         elif role == roles.MASTHEAD:
             self._flush_label()
             self.outline.close_all()
         elif role == roles.SIGNATURE:
             self._sign(text, "formula" if self.words.binding.match(text) else "signature")
         elif depth and role in (roles.ARTICLE, roles.DIVISION, roles.TITLE):
-            self.quote_lead_in = self.previous
             self._paragraph(text, depth, "quote")
         elif role == roles.TITLE:
             self._title(text)
@@ -208,10 +180,13 @@ class _Builder:
         if heading := self.words.heading(text):
             self._heading(heading, marked=True)
             return
-        label, self.label = self.label, None
-        if (match := LABEL.match(text)) and match.end() < len(text):
+        label = None
+        if match := LABEL.match(text):
             label, text = match[0].rstrip(), text[match.end() :]
-        self._open(role, label, text)
+        if not text and self.at < len(self.lines) and self.lines[self.at][0] in roles.SUBHEADINGS:
+            text = self.lines[self.at][1]
+            self.at += 1
+        self._open(role, label, text or None)
 
     def _title(self, text: str) -> None:
         """A title below the act's own: an annex, or a document attached to it."""
@@ -232,6 +207,7 @@ class _Builder:
         self.article, self.preamble_due = 0, True
 
     def _sign(self, text: str, kind: str) -> None:
+        self._flush_label()
         if not self.outline.is_open("final"):
             self._open("final")
         self.outline.add(Paragraph(text, kind))
