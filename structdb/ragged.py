@@ -47,3 +47,8 @@ def first_seen(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     distinct = values[slot[values] == order]
     slot[distinct] = order[: len(distinct)]
     return slot[values], distinct
+
+
+def positions(starts: np.ndarray) -> np.ndarray:
+    """[0, 2, 2, 5] -> [0, 1, 0, 1, 2]: each value's position in its list."""
+    return np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))

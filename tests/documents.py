@@ -5,6 +5,7 @@ import re
 from structdb.document import Document, Paragraph, Section
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.view import View
+from structdb.store.writer import add_documents
 from structdb.text.pipeline import tokenize_documents
 
 KINDS = {"Article": "article", "CHAPTER": "chapter", "TITLE": "title", "ANNEX": "annex"}
@@ -49,3 +50,17 @@ def view_of(*lines, view=None, **fields):
 def reference_of(view):
     """The abstract of a view made with `abstract=`."""
     return Reference.of(view.document, view.document.sections.kind.tolist().index("abstract"))
+
+
+def add(store, *documents, collection="default", replace=False):
+    """Put document trees straight into a store."""
+    with store.database.writing(create=True) as db:
+        return add_documents(db, tokenize_documents(documents), collection, replace)
+
+
+def summary_page(key, covers, key_points, language="en"):
+    points = (
+        [Section("key_points", title="Key points", children=[Paragraph(key_points)])] if key_points else []
+    )
+    top = Section("summary", children=[Paragraph("What this is about."), *points])
+    return Document(f"summary:{key}", language, "summary", "", [top], covers=list(covers))

@@ -28,7 +28,7 @@ _METRICS: dict[str, Metric] = {}
 class Metric:
     name: str
     version: str
-    function: Callable[..., Any] | None  # None: defined by a SELECT, so it can only be read from the store
+    function: Callable[..., Any] | None  # None: it can only be read from the store
     doc: str = ""
     label: bool = False  # reads the reference, and so is never a feature
     embedding: bool = False  # needs the embeddings extra, and depends on the encoder
@@ -45,8 +45,8 @@ class Metric:
         key = view.document.info.key
         if self.function is None:
             raise StructdbError(
-                f"The SQL metric {self.name} has no values for {key} under the view {view.view}. "
-                "Compute them with: structdb score --sql FILE"
+                f"The metric {self.name} has no stored values for {key}. Compute them with "
+                "`structdb score --sql FILE`, or give its Python file with --plugin."
             )
         try:
             values = np.asarray(self.function(view, reference) if self.label else self.function(view), float)

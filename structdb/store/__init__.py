@@ -1,0 +1,1 @@
+"""Schema, writing, reading and migrating: the only place that knows which engine runs."""

@@ -64,4 +64,6 @@ class Model:
         except OSError as error:
             raise BadInput(f"Cannot read the model {path}: {error.strerror or error}.") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
-            raise BadInput(f"{path} is not a structdb model, or is damaged. Make one with: structdb train") from None
+            raise BadInput(
+                f"{path} is not a structdb model, or is damaged. Make one with: structdb train"
+            ) from None

@@ -77,6 +77,9 @@ class DocumentInfo:
     edition: Edition | None = None
     covers: list[str] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)
+    # Of the bytes it was read from, and how many documents those held: a known file is not parsed again.
+    source_hash: str = ""
+    source_documents: int = 1
     collection: str = ""
     id: int = 0
 

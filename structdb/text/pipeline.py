@@ -16,8 +16,6 @@ from structdb.text.normalize import normalize
 from structdb.text.sentences import split_sentences
 from structdb.text.tokens import tokenize
 
-# Raise it with any change to sentences, tokens, stems or stop words.
-PIPELINE_VERSION = 1
 _UNTITLED = {"front": "", "section": "", "summary": ""}
 
 
@@ -54,16 +52,22 @@ class _Flat:
         for section in (Section("front", children=list(front)), *document.sections):
             self._add(section, -1, "", True)
 
-        whole = [row[1] in NOT_BODY_PARAGRAPHS or not t for row, t in zip(self.paragraphs, self.texts, strict=True)]
+        whole = [
+            row[1] in NOT_BODY_PARAGRAPHS or not t for row, t in zip(self.paragraphs, self.texts, strict=True)
+        ]
         prose = [text for text, keep in zip(self.texts, whole, strict=True) if not keep]
         split = iter(split_sentences(prose, document.language))
-        groups = [([t] if t else []) if keep else next(split) for t, keep in zip(self.texts, whole, strict=True)]
+        groups = [
+            ([t] if t else []) if keep else next(split) for t, keep in zip(self.texts, whole, strict=True)
+        ]
         self.sentences = list(chain.from_iterable(groups))
         self.lengths = list(map(len, groups))
 
         covers = list(dict.fromkeys(map(normalize, document.covers)))
         work_key = normalize(document.work_key)
-        digest = hashlib.sha256(repr((document.kind, work_key, covers, self.sections, self.paragraphs)).encode())
+        digest = hashlib.sha256(
+            repr((document.kind, work_key, covers, self.sections, self.paragraphs)).encode()
+        )
         digest.update("\n".join(self.texts).encode())
         self.info = DocumentInfo(
             normalize(document.key),
@@ -137,7 +141,9 @@ def rebuild(document: Tokenized) -> Document:
     def open_up_to(last: int) -> None:
         nonlocal opened
         for index in range(opened, last + 1):
-            (sections[rows.parent[index]] if rows.parent[index] >= 0 else top).children.append(sections[index])
+            (sections[rows.parent[index]] if rows.parent[index] >= 0 else top).children.append(
+                sections[index]
+            )
         opened = max(opened, last + 1)
 
     built: list[Paragraph] = []

@@ -25,7 +25,11 @@ def places(document: Tokenized) -> list[str]:
     result: list[str] = []
     numbered = (-1, "")  # a numbered paragraph of an article runs on until the next one
     for section, kind, label, lead_in in zip(
-        paragraphs.section.tolist(), paragraphs.kind, paragraphs.label, paragraphs.lead_in.tolist(), strict=True
+        paragraphs.section.tolist(),
+        paragraphs.kind,
+        paragraphs.label,
+        paragraphs.lead_in.tolist(),
+        strict=True,
     ):
         if kind == "heading":
             place = names[section]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,9 @@ KINDS = ("word", "number", "punctuation")
 WORD, NUMBER, PUNCTUATION = range(3)
 
 _IDEOGRAPH = r"[\p{L}&&[\p{Han}\p{Hiragana}\p{Katakana}]]"  # written without spaces: one word each
-_RUN = rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}][[\p{{L}}\p{{M}}\p{{N}}]--{_IDEOGRAPH}]{{0,{MAX_TOKEN_LENGTH - 1}}}+"
+_RUN = (
+    rf"[[\p{{L}}\p{{N}}]--{_IDEOGRAPH}][[\p{{L}}\p{{M}}\p{{N}}]--{_IDEOGRAPH}]{{0,{MAX_TOKEN_LENGTH - 1}}}+"
+)
 _JOINER = r"(?:[-‐‑/'’._^·]|(?<=\d)[,:](?=\d))"
 _WORD = regex.compile(rf"{_RUN}|{_IDEOGRAPH}", regex.V1)
 _TOKEN = regex.compile(rf"{_RUN}(?:{_JOINER}{_RUN})*+|.", regex.V1 | regex.DOTALL)
@@ -32,6 +34,12 @@ _SIMPLE_TOKEN = regex.compile(rf"{_RUN}|.", regex.V1 | regex.DOTALL)
 def words(text: str) -> list[str]:
     """The words that budgets and ROUGE count: lower-cased, in any script, without punctuation."""
     return [word.lower() for word in _WORD.findall(normalize(text))]
+
+
+def first_words(text: str, count: int) -> str:
+    """Normalised text up to the end of its `count`-th word; all of it if it has no more."""
+    ends = [0, *(word.end() for word in islice(_WORD.finditer(text), count + 1))]
+    return text[: ends[count]] if len(ends) > count + 1 else text
 
 
 def _is_one_word(text: str) -> bool:

@@ -39,7 +39,9 @@ def train(training: Training, held_out: Sequence[int], settings: Settings) -> li
         scale[scale == 0] = 1
         solution = np.linalg.lstsq(total[:, :-1] / np.outer(scale, scale), total[:, -1] / scale, 1e-12)[0]
         intercept, *weights = (solution / scale).tolist()
-        models.append(Model("structextsum", {"features": features, "intercept": intercept, "weights": weights}))
+        models.append(
+            Model("structextsum", {"features": features, "intercept": intercept, "weights": weights})
+        )
     return models
 
 

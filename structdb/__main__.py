@@ -1,0 +1,3 @@
+from structdb.cli import main
+
+main()

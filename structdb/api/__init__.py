@@ -1,0 +1,64 @@
+"""The Python API. Each module adds one group of commands to Store, and imports what it needs on use."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from structdb.api.curves import Curves
+from structdb.api.documents import Documents
+from structdb.api.experiments import Experiments
+from structdb.api.exports import Exports
+from structdb.api.maintenance import Maintenance
+from structdb.api.reading import Reading
+from structdb.api.scores import Scores
+from structdb.api.summaries import Summaries
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from structdb.api.base import Paths
+    from structdb.summarizers.summary import Summary
+
+
+class Store(Experiments, Summaries, Scores, Curves, Exports, Reading, Maintenance, Documents):
+    """A store's commands as methods. The database is held only while one of them runs."""
+
+
+def open(db: str | Path | None = None, *, wait: float = 5) -> Store:
+    """A DuckDB file or a PostgreSQL URL; by default $STRUCTDB_DB, else ./structdb.duckdb.
+
+    `load` creates it. `wait` is how many seconds to wait for a file that another process holds.
+    """
+    return Store(db, wait)
+
+
+def summarize(files: Paths, **options: Any) -> list[Summary]:
+    """Summarise files, with no store. The options are those of `Store.summarize`."""
+    return Store().summarize(files, **options)
+
+
+def rouge(
+    references: Sequence[str],
+    candidates: Sequence[str],
+    *,
+    variant: str = "standard",
+    stem: bool = False,
+    language: str | None = None,
+    measures: str | Sequence[str] = ("rouge1", "rouge2", "rougeL"),
+) -> pd.DataFrame:
+    """A row for each pair of strings: `rouge1` (F1), `rouge1_precision`, `rouge1_recall`, ..., from 0 to 1."""
+    import pandas as pd
+
+    from structdb.metrics.view import names, one_of
+    from structdb.overlap import MEASURES, score_texts
+
+    wanted = [one_of("measure", measure, MEASURES) for measure in names(measures)]
+    scores = score_texts(
+        references, candidates, variant=variant, stem=stem, language=language, measures=wanted
+    )
+    columns = {"": 2, "_precision": 0, "_recall": 1}
+    return pd.DataFrame(
+        {name + suffix: values[:, i] for suffix, i in columns.items() for name, values in scores.items()}
+    )

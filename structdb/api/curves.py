@@ -1,0 +1,5 @@
+from structdb.api.base import Base
+
+
+class Curves(Base):
+    pass

@@ -1,0 +1,168 @@
+"""Loading, listing, linking, tagging and removing documents."""
+
+from __future__ import annotations
+
+import builtins
+import re
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from structdb import progress, tables
+from structdb.api.base import Base, Paths, listed
+from structdb.errors import Note, UsageError
+from structdb.store import catalog
+from structdb.store.catalog import DEFAULT_COLLECTION, Filter
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from structdb.api.loading import LoadReport
+    from structdb.api.outline import Outline
+
+
+class Documents(Base):
+    def load(
+        self,
+        paths: Paths,
+        *,
+        collection: str | None = None,
+        language: str | None = None,
+        replace: bool = False,
+        jobs: int = 1,
+        cluster: str | None = None,
+    ) -> LoadReport:
+        """Load files, folders and archives. A bad file is named in the report's `refused`; the rest load."""
+        from structdb.api.loading import load
+        from structdb.text.language import get_language
+
+        collection = collection or DEFAULT_COLLECTION
+        if not re.fullmatch(r"\w([\w .-]{0,98}[\w.-])?", collection):
+            raise UsageError(
+                f"{collection!r} cannot name a collection: use up to 100 letters, digits, '_', '-' or '.'."
+            )
+        language = language and get_language(language).code
+        with self._writing(jobs, cluster, create=True) as session:
+            return load(session, listed(paths), collection, language, replace)
+
+    def list(
+        self, *, collection: str | None = None, language: str | None = None, kind: str | None = None
+    ) -> pd.DataFrame:
+        """A row for each document."""
+        condition, params = Filter(collection, language, kind).sql()
+        with self.database.reading() as db:
+            rows = db.arrow(
+                "SELECT key, language, kind, collection, published_on, sentences, body_words, title "
+                f"FROM document WHERE {condition}",
+                *params,
+            )
+        return tables.to_frame(
+            rows.sort_by([(name, "ascending") for name in ("collection", "key", "language")])
+        )
+
+    def show(self, key: str, *, collection: str | None = None, language: str | None = None) -> Outline:
+        """A document's facts and outline, and how many of its source's words were kept or left out."""
+        from structdb.api.outline import Outline
+
+        with self.database.reading() as db:
+            return Outline.read(db, catalog.find(db, [key], Filter(collection, language))[0].id)
+
+    def stats(
+        self, *, collection: str | None = None, language: str | None = None, kind: str | None = None
+    ) -> pd.DataFrame:
+        """Counts for each collection, language and kind."""
+        condition, params = Filter(collection, language, kind).sql()
+        totals = ", ".join(
+            f"CAST(sum({name}) AS BIGINT) AS {name}" for name in ("sentences", "tokens", "body_words")
+        )
+        with self.database.reading() as db:
+            rows = db.arrow(
+                f"SELECT collection, language, kind, count(*) AS documents, {totals} FROM document "
+                f"WHERE {condition} GROUP BY 1, 2, 3",
+                *params,
+            )
+        return tables.to_frame(rows.sort_by([(name, "ascending") for name in rows.column_names[:3]]))
+
+    def link(
+        self,
+        summary: str,
+        keys: str | Sequence[str],
+        *,
+        collection: str | None = None,
+        language: str | None = None,
+    ) -> builtins.list[str]:
+        """Say which acts a summary page covers, in order, in place of its links. Returns their work keys."""
+        from structdb.loaders.eurlex.celex import find_celex, work_key
+        from structdb.store import edits
+
+        if not listed(keys):
+            raise UsageError("Name at least one act.")
+        with self.database.writing() as db, db.transaction():
+            (page,) = catalog.find(db, [summary], Filter(collection, language))
+            if page.kind != "summary":
+                raise UsageError(
+                    f"{page.key} is not a summary page. Give the summary's key first, then the acts'."
+                )
+            stored = {
+                e.key.lower(): e.work_key
+                for e in catalog.entries(db, Filter(page.collection))
+                if e.kind != "summary"
+            }
+            works = []
+            for key in listed(keys):
+                if not (celex := find_celex(key)) and key.lower() not in stored:
+                    raise UsageError(
+                        f"{key} is neither a stored document's key nor a CELEX number. Nothing was changed."
+                    )
+                works.append(stored.get(key.lower()) or work_key(celex or key))
+            works = [*dict.fromkeys(works)]
+            edits.link(db, page.id, works)
+        if absent := [work for work in works if work not in stored.values()]:
+            warnings.warn(f"Not loaded yet: {', '.join(absent)}.", Note, stacklevel=2)
+        return works
+
+    def remove(
+        self, keys: str | Sequence[str], *, collection: str | None = None, language: str | None = None
+    ) -> int:
+        """Remove documents, with their scores and the words that no other uses: all of them or none."""
+        from structdb.store import edits
+
+        with self.database.writing() as db:
+            with db.transaction():
+                ids = {entry.id for entry in catalog.find(db, listed(keys), Filter(collection, language))}
+                edits.remove(db, sorted(ids))
+            db.after_bulk_write()
+        return len(ids)
+
+    def tag(
+        self,
+        model: str,
+        keys: str | Sequence[str] = (),
+        *,
+        collection: str | None = None,
+        language: str | None = None,
+        kind: str | None = None,
+    ) -> int:
+        """Store parts of speech from a spaCy pipeline, for documents in its language. Returns how many."""
+        from structdb.store import edits
+        from structdb.store.reader import read_documents
+        from structdb.text.tagging import Tagger
+
+        tagger = Tagger(str(model))
+        with self.database.writing() as db:
+            chosen = catalog.choose(db, listed(keys), Filter(collection, language, kind))
+            fitting = [entry for entry in chosen if tagger.language in (entry.language, "xx")]
+            if others := len(chosen) - len(fitting):
+                warnings.warn(
+                    f"{others:,} documents are not in {tagger.language}, and were not tagged.",
+                    Note,
+                    stacklevel=2,
+                )
+            todo = [entry for entry in fitting if entry.tagger != tagger.name]
+            with progress.bar("Tagging", len(todo)) as advance:
+                for batch in catalog.entry_batches(todo, 100_000):
+                    ids = [entry.id for entry in batch]
+                    edits.set_tags(db, ids, tagger.tag(read_documents(db, ids)), tagger.name)
+                    advance(len(ids))
+            db.after_bulk_write()
+        return len(todo)

@@ -1,0 +1,5 @@
+from structdb.api.base import Base
+
+
+class Reading(Base):
+    pass

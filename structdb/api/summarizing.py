@@ -1,0 +1,122 @@
+"""From a key or a file to a summary."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from structdb import progress
+from structdb.errors import BadInput, NotFound, StructdbError, UsageError
+from structdb.evaluation.design import Design
+from structdb.evaluation.items import find_items, subject_of
+from structdb.loaders import Problem, read_parts, total_size, walk
+from structdb.metrics.document_view import DocumentView, Reference
+from structdb.metrics.plan import Plan, Subject
+from structdb.metrics.registry import as_feature, get_feature
+from structdb.store import catalog
+from structdb.store.database import Database
+from structdb.summarizers.model import Model
+from structdb.summarizers.registry import Settings
+from structdb.summarizers.selection import Budget
+from structdb.summarizers.summary import Summary
+from structdb.text.pipeline import tokenize_documents
+
+DEFAULT_METHOD = "pretrained"
+DEFAULT_WORDS = 300
+Found = tuple[DocumentView, Reference | None] | StructdbError
+
+
+class Summarizer:
+    def __init__(
+        self, database: Database, method: str | None, explain: bool, options: dict[str, Any]
+    ) -> None:
+        model = options.pop("model", None)
+        model = Model.load(model) if isinstance(model, str | Path) else model
+        self.database = database
+        self.design = Design.of(
+            methods=[method or (model.method if model else DEFAULT_METHOD)], model=model, **options
+        )
+        if len(self.design.chosen) != 1:
+            raise UsageError("Give one --method.")
+        (self.method,) = self.design.chosen
+        if self.design.trained:
+            raise UsageError(
+                f"{self.method.name} needs a --model. Make one with `structdb train --method {self.method.name}`, "
+                f"or use --method {DEFAULT_METHOD}."
+            )
+        self.settings = Settings(self.design.seed, model, explain=explain)
+
+    def run(self, targets: Sequence[str], on_error: Callable[[StructdbError], None] | None) -> list[Summary]:
+        summaries = []
+        for found in self.views(targets):
+            if not isinstance(found, StructdbError):
+                summaries.append(self.summarize(*found))
+            elif on_error:
+                on_error(found)
+            else:
+                raise found
+        return summaries
+
+    def summarize(self, view: DocumentView, reference: Reference | None) -> Summary:
+        settings = self.settings
+        if self.method.reads_reference:
+            if reference is None:
+                raise UsageError(
+                    f"{self.method.name} needs a human summary, and {view.document.info.key} has none."
+                )
+            settings = replace(settings, reference=reference)
+        return Summary.make(view, self.method, self.design.budget or Budget(words=DEFAULT_WORDS), settings)
+
+    def views(self, targets: Sequence[str]) -> Iterator[Found]:
+        for target in targets:
+            try:
+                yield from self._from_files(target) if os.path.exists(target) else [self._from_store(target)]
+            except NotFound as error:
+                yield NotFound(f"{target} is not a file. {error}")
+
+    def _from_files(self, path: str) -> Iterator[Found]:
+        design, summarised, page = self.design, False, None
+        for name in design.features_of(self.method):
+            get_feature(name)
+        with progress.bar("Summarising", total_size([path])) as advance:
+            for source in walk([path]):
+                for part in (
+                    [source] if isinstance(source, Problem) else read_parts(source, design.where.language)
+                ):
+                    if isinstance(part, Problem):
+                        if part.refused:
+                            yield BadInput(f"{part.name}: {part.reason}")
+                    elif part.kind == "summary":
+                        page = source.name
+                    else:
+                        (document,) = tokenize_documents([part])
+                        abstract = (document.sections.kind == "abstract").nonzero()[0]
+                        reference = Reference.of(document, abstract[0]) if len(abstract) else None
+                        summarised = True
+                        yield DocumentView(document, design.view, design.encoder), reference
+                advance(source.weight)
+        if page and not summarised:
+            yield BadInput(f"{page}: it is itself a summary page. Give the act.")
+
+    def _from_store(self, key: str) -> Found:
+        design = self.design
+        with self.database.reading() as db:
+            (entry,) = catalog.find(db, [key], design.where)
+            if entry.kind == "summary":
+                return BadInput(f"{entry.key} is itself a summary page. Name the act.")
+            subject = Subject((entry.id,))
+            if self.method.reads_reference:
+                items = find_items(
+                    db, catalog.Filter(entry.collection, entry.language), design.reference, {entry.id}
+                )
+                subject = next(
+                    (subject_of(item)._replace(document_ids=(entry.id,)) for item in items.kept), subject
+                )
+            plan = Plan.make(db, design.features_of(self.method), design.view, design.encoder, write=False)
+            for planned in plan.metrics:
+                as_feature(planned.metric)
+            stored = plan.read(db, [subject])
+        return plan.open(stored, subject, [])

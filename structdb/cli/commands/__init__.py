@@ -1,0 +1,1 @@
+"""Every module here is imported, and adds its commands. Heavy imports belong inside functions."""

@@ -1,0 +1,183 @@
+"""Results tables."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import structdb
+from structdb.cli import options
+from structdb.cli.app import cli
+from structdb.cli.output import note, note_problems, print_rows, some
+from structdb.errors import BadInput
+
+if TYPE_CHECKING:
+    from structdb import Store
+    from structdb.api.loading import LoadReport
+    from structdb.evaluation.results import Result
+
+_report = options.together(
+    click.option("--baseline", metavar="METHOD", help="What the others are tested against. Default: lead."),
+    click.option("--statistic", type=options.choice("f1", "precision", "recall"), help="Default: f1."),
+    options.format_option(),
+)
+_design = options.together(
+    click.option("--folds", type=int, help="Default: 10."),
+    click.option("--train-collection", metavar="NAME", help="Train on this collection, in place of folds."),
+    click.option("--test-collection", metavar="NAME", help="Test on this collection, in place of folds."),
+    options.reference,
+    options.budget,
+    options.rouge,
+    options.features,
+    options.model,
+    options.metric_view,
+    options.filters,
+    options.seed,
+)
+
+
+def _print(result: Result, format: str) -> None:
+    for reason, items in result.skipped_items.items():
+        note(f"Skipped ({reason}): {some(items)}")
+    note(f"Stored as run {result.run}.")
+    click.echo(result.render(format))
+
+
+@cli.command()
+@click.argument("paths", nargs=-1)
+@options.list_option(
+    "--method", "methods", metavar="NAME,...", help="Default: lead,lead-articles,random,tfidf,structextsum."
+)
+@_design
+@click.option("--limit", type=int, help="Only this many items, drawn by the seed.")
+@click.option(
+    "--summaries", type=click.Path(dir_okay=False), help="Write the summaries as scored, as JSON Lines."
+)
+@options.overwrite
+@options.replace
+@options.workers
+@_report
+@options.with_store
+def experiment(store: Store, format: str, **given: Any) -> None:
+    """Load any paths, cross-validate the methods, and print the ROUGE table.
+
+    It covers the documents in PATHS, or without them all that are stored. By default each summary is
+    as long as its reference.
+
+    \b
+    structdb experiment examples/acts --folds 3
+    """
+    refused = []
+
+    def loaded(report: LoadReport) -> None:
+        note_problems(report)
+        note(str(report))
+        refused.extend(report.refused)
+
+    _print(store.experiment(on_load=loaded, **given), format)
+    raise SystemExit(1 if refused else 0)
+
+
+@cli.command()
+@click.argument("summaries", metavar="FILE")
+@click.option("--name", help="The system's name where the file gives none. Default: the file's.")
+@options.list_option(
+    "--method", "methods", metavar="NAME,...", help="Methods to set beside it. Default: lead."
+)
+@_design
+@options.jobs
+@_report
+@options.with_store
+def evaluate(store: Store, format: str, **given: Any) -> None:
+    """Score other systems' summaries against the stored references.
+
+    FILE is JSON Lines or CSV with `item` or `key`, `summary`, and for several systems `method`.
+
+    \b
+    structdb evaluate examples/outside/first-sentences.jsonl --method lead,lexrank
+    """
+    from structdb.evaluation.outside import UNKNOWN
+
+    result = store.evaluate(**given)
+    _print(result, format)
+    raise SystemExit(1 if UNKNOWN in result.skipped else 0)
+
+
+@cli.command()
+@click.argument("run", type=click.IntRange(1), required=False)
+@_report
+@options.with_store
+def runs(store: Store, format: str, **given: Any) -> None:
+    """List past runs, or print one's table again.
+
+    \b
+    structdb runs
+    """
+    click.echo(store.run(**given).render(format)) if "run" in given else print_rows(store.runs(), format)
+
+
+@cli.command()
+@click.argument("references")
+@click.argument("candidates")
+@options.rouge
+@click.option("--language", metavar="CODE", help="For --rouge-stem. Default: detected.")
+@click.option("--per-line", is_flag=True, help="Print each pair's F1, not the means.")
+@options.format_option()
+@options.with_store
+def rouge(
+    store: Store,
+    references: str,
+    candidates: str,
+    rouge_stem: bool,
+    per_line: bool,
+    format: str,
+    rouge: str = "standard",
+    measures: str = "",
+    language: str | None = None,
+) -> None:
+    """Score two text files with one summary on each line, in percent. Needs no store.
+
+    Within a line, <n> separates sentences, which matters only to rougeLsum.
+
+    \b
+    structdb rouge examples/outside/references.txt examples/outside/candidates.txt
+    """
+    import pandas as pd
+
+    first, second = _aligned_lines(references, candidates)
+    wanted = f"rouge1,rouge2,rougeL,{measures}"
+    scores = 100 * structdb.rouge(
+        first, second, variant=rouge, stem=rouge_stem, language=language, measures=wanted
+    )
+    names = [name for name in scores if "_" not in name]
+    if per_line:
+        print_rows(scores[names].assign(line=scores.index + 1)[["line", *names]], format)
+        return
+    signature = f"rouge:{rouge}{'+stem' * rouge_stem}|pairs:{len(first)}|version:{structdb.__version__}"
+    means = scores.mean()
+    rows = [(name, means[f"{name}_precision"], means[f"{name}_recall"], means[name]) for name in names]
+    print_rows(pd.DataFrame(rows, columns=["measure", "precision", "recall", "f1"]), format)
+    note(signature)
+
+
+def _aligned_lines(references: str, candidates: str) -> tuple[list[str], list[str]]:
+    """A blank candidate is an empty summary; a line that is blank in both files is no pair."""
+    from structdb.textfile import read_text
+
+    first, second = (read_text(path).removesuffix("\n").split("\n") for path in (references, candidates))
+    for longer, shorter in ((first, second), (second, first)):
+        while len(longer) > len(shorter) and not longer[-1].strip():
+            longer.pop()
+    if len(first) != len(second):
+        raise BadInput(
+            f"{references} has {len(first):,} lines and {candidates} has {len(second):,}. They must align."
+        )
+    pairs = [
+        (n, a, b) for n, (a, b) in enumerate(zip(first, second, strict=True), 1) if a.strip() or b.strip()
+    ]
+    if not pairs:
+        raise BadInput(f"{references} is empty.")
+    if blank := [n for n, reference, _ in pairs if not reference.strip()]:
+        raise BadInput(f"{references}, line {blank[0]}: the reference is blank. Are the two files aligned?")
+    return [a.replace("<n>", "\n") for _, a, _ in pairs], [b.replace("<n>", "\n") for _, _, b in pairs]

@@ -1,0 +1,71 @@
+"""Summaries for a reader, and the models behind them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from structdb.cli import options
+from structdb.cli.app import cli
+from structdb.cli.output import note, print_json, print_rows
+
+if TYPE_CHECKING:
+    from structdb import Store
+
+
+@cli.command()
+@click.argument("targets", metavar="KEY|FILE...", nargs=-1, required=True)
+@click.option("--method", metavar="NAME", help="See `structdb methods`. Default: pretrained.")
+@options.budget
+@options.model
+@click.option("--explain", is_flag=True, help="Say why each sentence was chosen.")
+@options.metric_view
+@options.seed
+@options.collection
+@click.option("--language", metavar="CODE", help="Of a stored key, or of a file that does not state its own.")
+@options.format_option("table", "text", "json", "csv")
+@options.with_store
+def summarize(store: Store, format: str, **given: Any) -> None:
+    """Summarise files or stored documents, in 300 words by default. A file needs no store.
+
+    \b
+    structdb summarize examples/acts/32099R0001.html --words 120
+    """
+    errors: list[Exception] = []
+    summaries = store.summarize(on_error=errors.append, **given)
+    if format == "json":
+        print_json([summary.to_dict() for summary in summaries])
+    elif format == "csv":
+        import pandas as pd
+
+        rows = [
+            {"key": summary.key, **row} for summary in summaries for row in summary.to_dict()["sentences"]
+        ]
+        print_rows(pd.DataFrame(rows, columns=None if rows else ["key", "text", "path"]), format)
+    elif summaries:
+        click.echo("\n\n".join(summary.text if format == "text" else str(summary) for summary in summaries))
+    for error in errors:
+        note(f"Error: {error}")
+    raise SystemExit(1 if errors else 0)
+
+
+@cli.command()
+@click.option("--out", required=True, type=click.Path(dir_okay=False), help="Where to save the model.")
+@click.option("--method", metavar="NAME", help="learned (the default) or structextsum.")
+@options.features
+@options.reference
+@options.metric_view
+@options.filters
+@options.seed
+@options.overwrite
+@options.jobs
+@options.with_store
+def train(store: Store, **given: Any) -> None:
+    """Train a model on the stored documents that have a human summary.
+
+    \b
+    structdb train --method structextsum --out acts.model --kind act
+    """
+    model = store.train(**given)
+    click.echo(f"Saved {given['out']}: {model.method}, trained on {model.meta['items']:,} items.")

@@ -1,0 +1,149 @@
+"""The main job: choose the items, train by fold, summarise, score, and store it all as a run."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from threadpoolctl import threadpool_limits
+
+from structdb.errors import Note, StructdbError
+from structdb.evaluation.corpus import Corpus
+from structdb.evaluation.design import Design
+from structdb.evaluation.items import Items, find_items, shuffled, with_folds
+from structdb.evaluation.judge import Judge
+from structdb.evaluation.outside import Outside
+from structdb.metrics.plan import Plan
+from structdb.metrics.registry import as_feature
+from structdb.store import runs, scores
+from structdb.store.connection import Connection
+from structdb.store.jobs import Session
+from structdb.summarizers.model import Model
+from structdb.summarizers.registry import Method, Settings
+
+
+def choose_items(db: Connection, design: Design, among: set[int] | None = None) -> Items:
+    """The design's items, each with its fold."""
+    where = design.where
+    if design.test_collection:
+        where = replace(
+            where, collection=",".join(filter(None, (design.test_collection, design.train_collection)))
+        )
+    items = find_items(db, where, design.reference, among)
+    seen = {work for model in design.fixed_models for work in model.meta.get("works", ())}
+    items.leave_out("the model was trained on it", lambda item: not seen.isdisjoint(item.works))
+    if design.limit:
+        sample = sorted(items.kept, key=lambda item: shuffled(design.seed, item.id))[: design.limit]
+        items.kept = sorted(sample, key=lambda item: item.id)
+    if design.test_collection:
+        testing = {name.strip() for name in design.test_collection.split(",")}
+        items.kept = [
+            replace(i, fold=0 if items.entries[i.summary_id].collection in testing else -1)
+            for i in items.kept
+        ]
+        tested = {work for item in items.kept if item.fold == 0 for work in item.works}
+        items.leave_out(
+            "shares a work with a test item", lambda i: i.fold < 0 and not tested.isdisjoint(i.works)
+        )
+    else:
+        items.kept = with_folds(items.kept, design.folds, design.seed)
+    if not any(item.fold >= 0 for item in items.kept):
+        why = ", ".join(f"{reason}: {len(ids):,}" for reason, ids in items.skipped.items())
+        raise StructdbError(
+            "There are no items: documents paired with a human summary. "
+            + (f"Skipped ({why})." if why else "Load articles with abstracts, or acts with their summaries.")
+        )
+    return items
+
+
+def plan_for(db: Connection, design: Design, methods: Sequence[Method], labels: bool = False) -> Plan:
+    plan = Plan.make(
+        db, (n for m in methods for n in design.features_of(m)), design.view, design.encoder, write=True
+    )
+    for planned in plan.metrics:
+        as_feature(planned.metric)
+    if labels:
+        plan.metrics += Plan.make(
+            db, (m.label for m in methods if m.label), design.view, None, write=True
+        ).metrics
+    return plan
+
+
+def train(
+    session: Session, design: Design, method: Method, items: Items, held_out: Sequence[int]
+) -> list[Model]:
+    assert method.train
+    if any(all(item.fold == fold for item in items.kept) for fold in held_out):
+        raise StructdbError(
+            f"{method.name} needs items to train on beside those it is tested on. Load more documents with "
+            "summaries, name a --train-collection or a --model, or choose other methods with --method."
+        )
+    plan = plan_for(session.db, design, [method], labels=True)
+    corpus = Corpus(session, plan, items.kept, items.entries, f"Training {method.name}")
+    with threadpool_limits(1, "blas"):
+        return method.train(corpus, held_out, Settings(design.seed, features=tuple(design.features)))
+
+
+def run_experiment(
+    session: Session, design: Design, among: set[int] | None = None, outside: Outside | None = None
+) -> int:
+    """Returns the run's id. A method's results under the same signature are reused, not computed again."""
+    db = session.db
+    items = choose_items(db, design, among)
+    tested = [item for item in items.kept if item.fold >= 0]
+    folds = range(max(item.fold for item in tested) + 1)
+    if design.trained and not design.test_collection and 1 < len(folds) < design.folds:
+        warnings.warn(f"There are only enough works for {len(folds)} folds.", Note, stacklevel=2)
+    systems: dict[str, dict[str, str]] = {}
+    if outside:
+        systems, tested = outside.match(items, tested, design)
+    plan = plan_for(db, design, design.chosen)
+    signature = design.signature(items, plan, outside.fingerprint(systems) if outside else None)
+
+    versions: dict[str, str | None] = {
+        method.name: _version(method, design, plan) for method in design.chosen
+    }
+    versions |= dict.fromkeys(systems, ",".join(design.measures))
+    earlier = runs.reusable(db, signature)
+    for run, stored in earlier.items():
+        if stored == (json.dumps(items.skipped), list(versions.items())):
+            return run
+    sources = {
+        method.name: run
+        for run, (_, done) in earlier.items()
+        for method in design.chosen
+        if (method.name, versions[method.name]) in done
+    }
+    fresh = [method for method in design.chosen if method.name not in sources]
+    models = {m.name: train(session, design, m, items, folds) for m in fresh if m in design.trained}
+    predictions = {
+        name: scores.metric_id(db, runs.PREDICTION + name, str(design.view), "1") for name in models
+    }
+
+    run = runs.start(db, signature, design.seed, items.skipped, versions)
+    if fresh or systems:
+        corpus = Corpus(session, plan_for(db, design, fresh), tested, items.entries, "Summarising")
+        for _ in corpus.map(
+            Judge(design, run, fresh, models, predictions, systems), keep=partial(_keep, run)
+        ):
+            pass
+    else:
+        runs.copy_items(db, next(iter(sources.values())), run)
+    for name, source in sources.items():
+        runs.copy_method(db, source, run, name)
+    runs.finish(db, run)
+    db.after_bulk_write()
+    return run
+
+
+def _keep(run: int, db: Connection, rows: runs.RunRows) -> None:
+    runs.add(db, run, rows)
+
+
+def _version(method: Method, design: Design, plan: Plan) -> str:
+    used = design.features_of(method)
+    metrics = sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if p.metric.name in used)
+    return ",".join((str(method.version), *metrics, *design.measures))

@@ -1,0 +1,95 @@
+"""Which feature matrices a call asks for, and those matrices as DataFrames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from structdb.errors import NotFound, UsageError
+from structdb.evaluation.design import refuse_rest, take
+from structdb.evaluation.items import find_items, subject_of
+from structdb.metrics.plan import Plan, Subject, sql_view
+from structdb.metrics.registry import all_metrics
+from structdb.metrics.scoring import subject_batches
+from structdb.metrics.view import View, names
+from structdb.store import catalog, scores
+from structdb.store.catalog import Entry, Filter
+from structdb.store.connection import Connection
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass
+class Request:
+    plan: Plan
+    entries: dict[int, Entry]
+    subjects: list[Subject]  # one for each document, with its own summary if labels are asked for
+    others: list[Subject]  # further items that involve these documents: second summaries, concatenations
+
+    @staticmethod
+    def make(
+        db: Connection,
+        metrics: str | Sequence[str] | None,
+        keys: Sequence[str],
+        options: dict[str, Any],
+        write: bool,
+    ) -> Request:
+        view, where = options.pop("view", take(options, View)), take(options, Filter)
+        encoder, reference = options.pop("encoder", None), options.pop("reference", None)
+        refuse_rest(options)
+        chosen = catalog.choose(db, keys, where)
+        if keys and (pages := [entry.key for entry in chosen if entry.kind == "summary"]):
+            raise UsageError(f"{pages[0]} is a summary page, which has no body to score. Name the act.")
+        ids = [entry.id for entry in chosen if entry.kind != "summary"]
+        if not ids:
+            raise NotFound("No stored document matches. See: structdb list")
+        wanted = names(metrics)
+        if not wanted:
+            wanted = [m.name for m in all_metrics().values() if not m.embedding and (write or not m.label)]
+            wanted += [] if write else _complete_sql_metrics(db, view, ids)
+        plan = Plan.make(db, wanted, view, encoder, write)
+        subjects = {id_: Subject((id_,)) for id_ in ids}
+        if not any(planned.metric.label for planned in plan.metrics):
+            return Request(plan, {entry.id: entry for entry in chosen}, list(subjects.values()), [])
+        items = find_items(db, Filter(), reference, set(ids))
+        others = []
+        for subject in map(subject_of, items.kept):
+            first, *rest = subject.document_ids
+            if not rest and not subjects[first].reference_id:
+                subjects[first] = subject
+            else:
+                others.append(subject)
+        return Request(plan, items.entries, list(subjects.values()), others)
+
+    @property
+    def all_subjects(self) -> list[Subject]:
+        return self.subjects + self.others
+
+    def frames(self, db: Connection) -> Iterator[pd.DataFrame]:
+        """A label is NaN for a document that has no summary of its own."""
+        import pandas as pd
+
+        for batch in subject_batches(self.subjects, self.entries):
+            stored = self.plan.read(db, batch)
+            parts = []
+            for subject in batch:
+                view, _ = self.plan.open(stored, subject, [])
+                info, blank = view.document.info, np.full(len(view), np.nan)
+                facts = {
+                    name: np.full(len(view), getattr(info, name), object) for name in ("key", "language")
+                }
+                facts["position"] = view.sentences if view.view.unit == "sentence" else view.paragraph
+                facts |= {"path": np.array(view.path, object), "text": np.array(view.text, object)}
+                parts.append(
+                    facts | {p.metric.name: view.values.get(p.metric.name, blank) for p in self.plan.metrics}
+                )
+            yield pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+
+def _complete_sql_metrics(db: Connection, view: View, ids: list[int]) -> list[str]:
+    found = [m for m in scores.stored_metrics(db) if m.view == sql_view(view.unit) and not m.is_label]
+    return [m.name for m in found if len(scores.stored_sets(db, [m.id], ids)) == len(ids)]

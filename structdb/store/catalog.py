@@ -1,0 +1,151 @@
+"""Which documents a store holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from structdb.document import REFERENCE_KINDS
+from structdb.errors import NotFound, UsageError
+from structdb.store.connection import Connection, in_ranges, strings
+
+BATCH_TOKENS = 1_000_000
+DEFAULT_COLLECTION = "default"
+Thing = TypeVar("Thing")
+
+
+class Entry(NamedTuple):
+    id: int
+    collection: str
+    key: str
+    language: str
+    kind: str
+    work_key: str
+    content_hash: str
+    tagger: str | None
+    tokens: int
+    body_words: int
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Which documents to work on. Each setting is a name, or several with commas between them."""
+
+    collection: str | None = None
+    language: str | None = None
+    kind: str | None = None
+
+    def sql(self, table: str = "document") -> tuple[str, list[str]]:
+        conditions, params = ["TRUE"], []
+        for column, given in vars(self).items():
+            if given:
+                values = [v.strip() for v in (given if column == "collection" else given.lower()).split(",")]
+                conditions.append(f"{table}.{column} IN ({', '.join('?' * len(values))})")
+                params += values
+        return " AND ".join(conditions), params
+
+
+def entries(db: Connection, where: Filter) -> list[Entry]:
+    """In the order of storage, which is the quickest to read."""
+    condition, params = where.sql()
+    rows = db.rows(f"SELECT {', '.join(Entry._fields)} FROM document WHERE {condition} ORDER BY id", *params)
+    return [Entry(*row) for row in rows]
+
+
+def find(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:
+    """The one document that each key names. Letter case matters only where it tells two keys apart."""
+    condition, params = where.sql()
+    sql = f"SELECT {', '.join(Entry._fields)} FROM document WHERE {condition}"
+    by_key: dict[str, list[Entry]] = {key: [] for key in keys}
+    for row in db.rows(
+        f"{sql} AND key IN (SELECT value FROM wanted)", *params, wanted=strings(list(map(storable, keys)))
+    ):
+        by_key.setdefault(row[2], []).append(Entry(*row))
+    if missing := [key for key in keys if not by_key[key]]:
+        everything = entries(db, where)
+        for key in missing:
+            by_key[key] = [entry for entry in everything if entry.key.lower() == key.lower()]
+            if not by_key[key]:
+                raise NotFound(
+                    f"No stored document has the key {key!r}{_narrowed(where)}. See: structdb list"
+                )
+    for key, found in by_key.items():
+        if len(found) > 1:
+            copies = "; ".join(f"--collection {e.collection} --language {e.language}" for e in sorted(found))
+            raise UsageError(f"{len(found)} documents have the key {key}. Choose one with: {copies}")
+    return [by_key[key][0] for key in keys]
+
+
+def storable(text: str) -> str:
+    """A user's string as both engines accept it."""
+    return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def _narrowed(where: Filter) -> str:
+    return "".join(f", {name} {value}" for name, value in vars(where).items() if value)
+
+
+def choose(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:
+    """The documents named, or else all that pass the filter."""
+    return list(dict.fromkeys(find(db, keys, where))) if keys else entries(db, where)
+
+
+def batches(
+    things: Iterable[Thing],
+    size: Callable[[Thing], int],
+    limit: int,
+    group: Callable[[Thing], Any] | None = None,
+) -> Iterator[list[Thing]]:
+    """Consecutive things of one group, up to about `limit` in size."""
+    batch: list[Thing] = []
+    total = 0
+    for thing in things:
+        if batch and (total + size(thing) > limit or (group and group(thing) != group(batch[0]))):
+            yield batch
+            batch, total = [], 0
+        batch.append(thing)
+        total += size(thing)
+    if batch:
+        yield batch
+
+
+def entry_batches(chosen: Iterable[Entry], tokens: int = BATCH_TOKENS) -> Iterator[list[Entry]]:
+    """Batches for `read_documents`: one language each, in the order of storage."""
+    ordered = sorted(chosen, key=lambda entry: (entry.language, entry.id))
+    return batches(ordered, lambda entry: entry.tokens + 200, tokens, lambda entry: entry.language)
+
+
+def known_sources(db: Connection, collection: str) -> dict[str, list[tuple[str, str]]]:
+    """For each file or record whose documents are all stored, their keys and languages."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    held = {}
+    for source, count, key, language in db.rows(
+        "SELECT source_hash, source_documents, key, language FROM document WHERE collection = ?", collection
+    ):
+        found.setdefault(source, []).append((key, language))
+        held[source] = count
+    return {source: documents for source, documents in found.items() if len(documents) == held[source]}
+
+
+def summary_sections(db: Connection) -> list[tuple[int, int, str, int, list[str]]]:
+    """Every human summary: its section's id, document, kind and words, and the works that it covers."""
+    sections: dict[int, tuple[int, int, str, int, list[str]]] = {}
+    for id_, document_id, kind, words, work_key in db.rows(
+        "SELECT c.id, c.document_id, c.kind, c.words, l.work_key FROM section c "
+        f"LEFT JOIN summary_source l ON l.section_id = c.id WHERE c.kind IN {REFERENCE_KINDS} "
+        "ORDER BY c.id, l.position"
+    ):
+        works = sections.setdefault(id_, (id_, document_id, kind, words, []))[4]
+        if work_key is not None:
+            works.append(work_key)
+    return list(sections.values())
+
+
+def body_units(db: Connection, document_ids: Sequence[int], unit: str) -> tuple[Any, Any, Any]:
+    """For each body unit in order: its document, its paragraph, and its sentence or 0."""
+    rows = db.arrays(
+        f"SELECT DISTINCT document_id, paragraph_id, {'id' if unit == 'sentence' else 0} AS sentence_id "
+        f"FROM sentence WHERE is_body AND {in_ranges('document_id', document_ids)} ORDER BY 1, 2, 3"
+    )
+    return rows["document_id"], rows["paragraph_id"], rows["sentence_id"]

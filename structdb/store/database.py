@@ -1,0 +1,145 @@
+"""Where a store is, and opening it for one operation."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from structdb.errors import NotFound, QueryError, StoreError, UsageError
+from structdb.store.connection import Connection
+from structdb.version import PIPELINE_VERSION, SCHEMA_REVISION
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+DEFAULT = "structdb.duckdb"
+
+
+class Database:
+    """A DuckDB file or a PostgreSQL URL. Holds no connection, and can be sent to a worker."""
+
+    def __init__(self, target: str | Path | None = None, wait: float = 5) -> None:
+        given = str(target or os.environ.get("STRUCTDB_DB") or DEFAULT)
+        self.wait = wait
+        self.url: str | None = None
+        self.path: Path | None = None
+        scheme = re.match(r"(\w+)(?:\+\w+)?://", given)
+        if scheme and scheme[1].lower() in ("postgresql", "postgres"):
+            self.url = "postgresql://" + given[scheme.end() :]
+        elif scheme and not given.startswith("duckdb:///"):
+            raise UsageError(f"A store is a DuckDB file or a postgresql:// URL, not a {scheme[1]}:// URL.")
+        elif given == ":memory:":
+            raise UsageError("A store is a file, which is opened for each operation. Name a path.")
+        else:
+            self.path = Path(given.removeprefix("duckdb:///")).expanduser().resolve()
+
+    def __str__(self) -> str:
+        """Never with a password."""
+        if self.url:
+            from structdb.store.postgres import shown
+
+            return shown(self.url)
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"Database({str(self)!r})"
+
+    @property
+    def is_missing(self) -> bool:
+        return self.path is not None and (not self.path.exists() or self.path.stat().st_size == 0)
+
+    def connect(self, write: bool = False) -> Connection:
+        """A connection to whatever is there, store or not."""
+        if self.url:
+            from structdb.store.postgres import PostgresConnection
+
+            return PostgresConnection(self.url, write)
+        from structdb.store.duck import DuckConnection
+
+        assert self.path
+        if self.is_missing:
+            raise self._no_store()
+        return DuckConnection(self.path, write, self.wait)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """One snapshot of the store, on a connection that cannot write."""
+        with closing(self.connect()) as connection, connection.transaction(write=False):
+            self._require_current(connection)
+            yield connection
+
+    @contextmanager
+    def writing(self, create: bool = False) -> Iterator[Connection]:
+        """Each change needs `connection.transaction()` around it."""
+        if create and self.revision() is None:
+            from structdb.store.migrate import create_store
+
+            create_store(self)
+        with closing(self.connect(write=True)) as connection:
+            self._require_current(connection)
+            yield connection
+
+    def query(self, sql: str, limit: int | None = None, seconds: float | None = None) -> pa.Table:
+        """A user's SELECT, which can change nothing."""
+        sql = sql.removeprefix("\ufeff")
+        if re.search("[\0\ud800-\udfff]", sql):
+            raise QueryError("The query holds a NUL or bytes that are not UTF-8. Nothing was run.")
+        with self.reading():
+            pass
+        if self.url:
+            from structdb.store import postgres
+
+            return postgres.user_query(self.url, sql, limit, seconds)
+        from structdb.store import duck
+
+        assert self.path
+        return duck.user_query(self.path, sql, limit, seconds, self.wait)
+
+    def revision(self) -> str | None:
+        """The store's schema; None where a store could be created."""
+        if self.is_missing:
+            return None
+        with closing(self.connect()) as connection:
+            return self._revision(connection)
+
+    def _revision(self, connection: Connection) -> str | None:
+        tables = set(
+            connection.column(
+                "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()"
+            )
+        )
+        if {"alembic_version", "token_sentence"} <= tables:
+            return connection.value("SELECT version_num FROM alembic_version") or "unknown"
+        # A server's schema may hold other things; a clash of names then fails the creation as a whole.
+        if tables and (not connection.shared or "alembic_version" in tables):
+            raise StoreError(f"{self} is not a structdb store. It was not changed. Name another with --db.")
+        return None
+
+    def _require_current(self, connection: Connection) -> None:
+        found = self._revision(connection)
+        if found is None:
+            raise self._no_store()
+        if found != SCHEMA_REVISION:
+            raise self._other_version("schema", found, SCHEMA_REVISION, found < SCHEMA_REVISION)
+        other = connection.value(
+            f"SELECT max(pipeline_version) FROM document WHERE pipeline_version <> {PIPELINE_VERSION}"
+        )
+        if other is not None:
+            raise self._other_version("text pipeline", other, PIPELINE_VERSION, other < PIPELINE_VERSION)
+
+    def _other_version(self, what: str, found: object, wanted: object, older: bool) -> StoreError:
+        step = (
+            f"Back it up, then run: structdb upgrade --db {self}" if older else "Upgrade structdb to open it."
+        )
+        return StoreError(
+            f"{self} has {what} {found}, but this structdb needs {wanted}. Nothing was changed. {step}"
+        )
+
+    def _no_store(self) -> NotFound:
+        return NotFound(
+            f"There is no store at {self}. Make one with `structdb load PATH`, or name one with --db."
+        )

@@ -1,0 +1,69 @@
+"""Work that goes over a store in batches, wherever it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice
+from typing import Any, Protocol
+
+from threadpoolctl import threadpool_limits
+
+from structdb.store.connection import Connection
+from structdb.store.database import Database
+from structdb.workers import Workers
+
+
+class Job(Protocol):
+    """Three steps for each batch. A task may be retried, so `write` must store nothing twice."""
+
+    def read(self, db: Connection, task: Any) -> Any: ...
+
+    def compute(self, data: Any) -> Any: ...
+
+    def write(self, db: Connection, output: Any) -> Any: ...
+
+
+@dataclass
+class Session:
+    """An open store and the workers of one operation."""
+
+    database: Database
+    db: Connection
+    workers: Workers = field(default_factory=Workers)
+
+    def run(self, job: Job, tasks: Iterable[Any]) -> Iterator[Any]:
+        """What `write` returns for each task, in order."""
+        tasks = iter(tasks)
+        # Starting local workers takes longer than a batch or two.
+        first = list(islice(tasks, 3 if self.workers.jobs > 1 else 0))
+        here = not self.workers.cluster and len(first) < 3
+        tasks = chain(_drain(first), tasks)
+        if here:
+            return map(partial(_run, job, self.db), tasks)
+        if self.db.shared:
+            return self.workers.map(partial(_run_apart, job, self.database), tasks)
+        outputs = self.workers.map(partial(_compute, job), map(partial(job.read, self.db), tasks))
+        return map(partial(job.write, self.db), outputs)
+
+
+def _drain(tasks: list[Any]) -> Iterator[Any]:
+    while tasks:
+        yield tasks.pop(0)
+
+
+def _compute(job: Job, data: Any) -> Any:
+    # A sum split over threads would round differently with their number.
+    with threadpool_limits(1, "blas"):
+        return job.compute(data)
+
+
+def _run(job: Job, db: Connection, task: Any) -> Any:
+    return job.write(db, _compute(job, job.read(db, task)))
+
+
+def _run_apart(job: Job, database: Database, task: Any) -> Any:
+    with closing(database.connect(write=True)) as db:
+        return _run(job, db, task)

@@ -1,0 +1,184 @@
+"""PostgreSQL: a server that many processes share. Bulk data moves by COPY, as CSV that Arrow handles."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
+
+import psycopg2
+import psycopg2.errors
+import psycopg2.extensions
+
+from structdb.errors import QueryError, StoreError
+from structdb.store.connection import ONE_SELECT, Connection, deadline, too_slow
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_LOCKS = 0x73646221  # our space of advisory locks: 0 is the writers' turn, the others are runs
+WRITERS_TURN = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
+_TYPES = {16: "bool", 20: "int64", 21: "int16", 23: "int32", 700: "double", 701: "double", 1700: "double"}
+_TYPES |= {1082: "date32", 1114: "timestamp[us]"}
+_PASSWORD = re.compile(r"://[^:/]*:(.*)@|[?&](?:ssl)?password=([^&]*)", re.DOTALL | re.IGNORECASE)
+
+
+def hide_password(text: str, url: str) -> str:
+    """Drivers quote parts of a URL that they cannot parse, so its password is removed from any message."""
+    for match in _PASSWORD.finditer(url):
+        secret = match[1] or match[2] or ""
+        pieces = {secret, unquote(secret), *re.split("[@/:?]", secret)} - {""}
+        for piece in sorted(pieces, key=len, reverse=True):
+            text = re.sub(rf"(?<![^\W_]){re.escape(piece)}(?![^\W_])", "***", text)
+    return text
+
+
+def shown(url: str) -> str:
+    return _PASSWORD.sub(lambda match: match[0].replace(match[1] or match[2] or "***", "***"), url)
+
+
+def connect(url: str) -> Any:
+    try:
+        return psycopg2.connect(url, client_encoding="UTF8", application_name="structdb", connect_timeout=10)
+    except psycopg2.Error as error:
+        raise StoreError(
+            f"Cannot connect to {shown(url)}: {hide_password(str(error).strip(), url)}"
+        ) from None
+
+
+class PostgresConnection(Connection):
+    shared = True
+
+    def __init__(self, url: str, write: bool) -> None:
+        self._url = url
+        self._raw = connect(url)
+        self._raw.autocommit = True
+        # Compiling a query costs more than running most of ours.
+        self.rows(f"SET jit = off; SET DateStyle = ISO; SET default_transaction_read_only = {not write}")
+
+    @contextmanager
+    def _cursor(self) -> Iterator[Any]:
+        try:
+            with self._raw.cursor() as cursor:
+                yield cursor
+        except psycopg2.Error as error:
+            raise StoreError(f"{shown(self._url)}: {str(error).strip()}") from None
+
+    @staticmethod
+    def _bind(cursor: Any, sql: str, params: tuple[Any, ...], wanted: pa.Array | None) -> bytes:
+        sql = sql.replace("%", "%%").replace("?", "%s")
+        if wanted is not None:
+            kind = "text" if wanted.type == "string" else "bigint"
+            sql = f"WITH wanted(value) AS NOT MATERIALIZED (SELECT unnest(%s::{kind}[])) {sql}"
+            params = (_array_literal(wanted), *params)
+        return cursor.mogrify(sql, params)
+
+    def rows(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> list[tuple[Any, ...]]:
+        with self._cursor() as cursor:
+            cursor.execute(self._bind(cursor, sql, params, wanted))
+            return cursor.fetchall() if cursor.description else []
+
+    def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
+        import pyarrow as pa
+        from pyarrow import csv
+
+        buffer = io.BytesIO()
+        with self._cursor() as cursor:
+            shape = self._bind(cursor, sql, params, None if wanted is None else wanted[:0])
+            cursor.execute(b"SELECT * FROM (%s) AS shape LIMIT 0" % shape)
+            types = {c.name: pa.type_for_alias(_TYPES.get(c.type_code, "string")) for c in cursor.description}
+            query = self._bind(cursor, sql, params, wanted)
+            cursor.copy_expert(b"COPY (%s) TO STDOUT (FORMAT csv, HEADER)" % query, buffer)
+        return csv.read_csv(
+            pa.BufferReader(buffer.getbuffer()),
+            csv.ReadOptions(use_threads=False, block_size=min(buffer.tell(), 2**30) + 1),
+            csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                column_types=types,
+                null_values=[""],
+                true_values=["t"],
+                false_values=["f"],
+                strings_can_be_null=True,
+                quoted_strings_can_be_null=False,
+            ),
+        )
+
+    def append(self, table: str, rows: pa.Table) -> None:
+        from pyarrow import csv
+
+        buffer = io.BytesIO()
+        csv.write_csv(rows, buffer, csv.WriteOptions(include_header=False, batch_size=65536))
+        buffer.seek(0)
+        columns = ", ".join(f'"{name}"' for name in rows.column_names)
+        with self._cursor() as cursor:
+            cursor.copy_expert(f"COPY {table} ({columns}) FROM STDIN (FORMAT csv)", buffer, 2**20)
+
+    def _begin(self, write: bool) -> None:
+        # Writers take turns, so that none can deadlock or duplicate another's words, documents or scores.
+        self.rows(
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; {WRITERS_TURN}"
+            if write
+            else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        )
+
+    def after_bulk_write(self) -> None:
+        from structdb.store.schema import metadata
+
+        # VACUUM also brings the BRIN indexes up to date.
+        self.rows(f"VACUUM (ANALYZE, SKIP_LOCKED) {', '.join(metadata.tables)}")
+
+    def hold(self, run_id: int) -> bool:
+        return self.value(f"SELECT pg_try_advisory_lock({_LOCKS}, ?)", run_id)
+
+    def close(self) -> None:
+        self._raw.close()
+
+
+def _array_literal(values: pa.Array) -> str:
+    """One string, which the driver and the server handle much faster than a list."""
+    import pyarrow.compute as pc
+
+    quoted = pc.replace_substring_regex(values.cast("string"), r'["\\]', r"\\\0").to_pylist()
+    return '{"' + '","'.join(quoted) + '"}' if quoted else "{}"
+
+
+_STARTS_AS_SELECT = re.compile(r"(?:[\s(]|--[^\n]*|/\*.*?\*/)*+(?:select|with|values|table)\b", re.I | re.S)
+
+
+def user_query(url: str, sql: str, limit: int | None, seconds: float | None) -> pa.Table:
+    """Run one SELECT in a read-only transaction, which is then rolled back."""
+    import pyarrow as pa
+
+    if not _STARTS_AS_SELECT.match(sql):
+        raise QueryError(ONE_SELECT)
+    with closing(connect(url)) as raw, raw.cursor() as cursor, deadline(seconds, raw.cancel):
+        raw.readonly = True
+        try:
+            # The text travels as a value, and the server opens a cursor on nothing but a single query.
+            cursor.execute("SELECT set_config('structdb.query', %s, true)", [sql])
+            cursor.execute(
+                "SET LOCAL cursor_tuple_fraction = 1; DO $$ DECLARE result refcursor := 'result'; "
+                "BEGIN OPEN result NO SCROLL FOR EXECUTE current_setting('structdb.query'); END $$"
+            )
+            cursor.execute(f"FETCH {'ALL' if limit is None else limit} FROM result")
+        except psycopg2.errors.InvalidCursorDefinition:
+            raise QueryError(ONE_SELECT) from None
+        except psycopg2.errors.QueryCanceled:
+            raise QueryError(too_slow(seconds)) from None
+        except psycopg2.Error as error:
+            raise QueryError(str(error).split("\nQUERY:")[0].split("\nCONTEXT:")[0].strip()) from None
+        names = [column.name for column in cursor.description]
+        columns = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(names)
+    return pa.table([_as_arrow(values) for values in columns], names)
+
+
+def _as_arrow(values: tuple[Any, ...]) -> pa.Array:
+    import pyarrow as pa
+
+    try:
+        return pa.array(values)
+    except (pa.ArrowException, TypeError):  # a type that Arrow lacks, such as a range or mixed JSON
+        return pa.array([None if value is None else str(value) for value in values])

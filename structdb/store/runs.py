@@ -1,0 +1,141 @@
+"""Experiments as rows: a run, its items, and each method's scores and chosen sentences."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from structdb.errors import StoreError
+from structdb.store import scores
+from structdb.store.connection import Connection, integers, strings
+from structdb.store.removal import drop_score_sets
+from structdb.store.writer import by_column
+
+_PARTS = ("run_method", "run_item", "run_score", "run_sentence", "run_summary")
+PREDICTION = "prediction:"  # followed by a method, names the metric that holds its out-of-fold predictions
+
+
+@dataclass
+class RunRows:
+    """What one batch of items adds to a run."""
+
+    items: list[tuple[Any, ...]] = field(default_factory=list)
+    scores: list[tuple[Any, ...]] = field(default_factory=list)
+    sentences: list[tuple[Any, ...]] = field(default_factory=list)
+    summaries: list[tuple[Any, ...]] = field(default_factory=list)
+    predictions: list[scores.ScoreSet] = field(default_factory=list)
+    document_ids: list[int] = field(default_factory=list)
+
+
+def start(
+    db: Connection,
+    signature: str,
+    seed: int,
+    skipped: Mapping[str, list[str]],
+    versions: Mapping[str, str | None],
+) -> int:
+    """`versions` has each method in order; None for one whose results are never to be reused."""
+    with db.transaction():
+        for abandoned in db.column("SELECT id FROM run WHERE status = 'running'"):
+            if db.hold(abandoned):
+                delete(db, abandoned)
+        run = db.allocate("run", 1)
+        db.hold(run)
+        now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+        db.rows(
+            "INSERT INTO run VALUES (?, ?, ?, 'running', ?, ?)",
+            run,
+            signature,
+            now,
+            seed,
+            json.dumps(skipped),
+        )
+        db.insert(
+            "run_method",
+            {
+                "run_id": [run] * len(versions),
+                "position": list(range(len(versions))),
+                "method": list(versions),
+                "version": strings(list(versions.values())),
+            },
+        )
+        return run
+
+
+def finish(db: Connection, run: int) -> None:
+    with db.transaction():
+        db.rows("UPDATE run SET status = 'complete' WHERE id = ? AND status = 'running'", run)
+
+
+def delete(db: Connection, run: int) -> None:
+    with db.transaction():
+        drop_score_sets(db, "run_id = ?", run)
+        for table in _PARTS:
+            db.rows(f"DELETE FROM {table} WHERE run_id = ?", run)
+        db.rows("DELETE FROM run WHERE id = ?", run)
+
+
+def add(db: Connection, run: int, rows: RunRows) -> None:
+    with db.transaction():
+        if db.value("SELECT count(*) FROM run_item WHERE run_id = ? AND item = ?", run, rows.items[0][0]):
+            return  # a retried batch
+        if not (scores.all_exist(db, "document", rows.document_ids) and scores.all_exist(db, "run", [run])):
+            raise StoreError("A document was removed or replaced during the experiment. Run it again.")
+        for table, names, values in (
+            ("run_item", "item key fold document_id reference_id words reference_words", rows.items),
+            ("run_score", "method item measure precision recall f1", rows.scores),
+            ("run_sentence", "method item position paragraph_id sentence_id words", rows.sentences),
+            ("run_summary", "method item summary", rows.summaries),
+        ):
+            columns: dict[str, Any] = by_column(names.split(), values)
+            if "sentence_id" in columns:
+                columns["sentence_id"] = integers([id_ or None for id_ in columns["sentence_id"]])
+            db.insert(table, {**columns, "run_id": [run] * len(values)})
+        scores.write_sets(db, rows.predictions, rows.document_ids)
+
+
+def reusable(db: Connection, signature: str) -> dict[int, tuple[str, list[tuple[str, str | None]]]]:
+    """The complete runs with this signature: what each skipped, and its methods with their versions."""
+    found: dict[int, tuple[str, list[tuple[str, str | None]]]] = {}
+    for run, skipped, method, version in db.rows(
+        "SELECT r.id, r.skipped, m.method, m.version FROM run r JOIN run_method m ON m.run_id = r.id "
+        "WHERE r.signature = ? AND r.status = 'complete' ORDER BY r.id, m.position",
+        signature,
+    ):
+        found.setdefault(run, (skipped, []))[1].append((method, version))
+    return found
+
+
+def copy_items(db: Connection, source: int, run: int) -> None:
+    with db.transaction():
+        _copy(db, "run_item", run, "run_id = ?", [source])
+
+
+def copy_method(db: Connection, source: int, run: int, method: str) -> None:
+    """Give a run a method's results from an earlier one with the same signature."""
+    with db.transaction():
+        for table in ("run_score", "run_sentence"):
+            _copy(db, table, run, "run_id = ? AND method = ?", [source, method])
+        predictions = "run_id = ? AND metric_id IN (SELECT id FROM metric WHERE name = ?)"
+        params = [source, PREDICTION + method]
+        shift = _copy(db, "metric_scoring", run, predictions, params)
+        _copy(db, "score_set", run, predictions, params, first_id=f"first_id + {shift}")
+
+
+def _copy(db: Connection, table: str, run: int, condition: str, params: Sequence[Any], **changes: str) -> int:
+    """Copy rows into a run. Returns what was added to their ids."""
+    from structdb.store.schema import metadata
+
+    first, last = db.rows(f"SELECT min(id), max(id) FROM {table} WHERE {condition}", *params)[0]
+    if first is None:
+        return 0
+    shift = db.allocate(table, last - first + 1) - first
+    changes |= {"id": f"id + {shift}", "run_id": str(run)}
+    columns = ", ".join(
+        changes.get(column.name, f'"{column.name}"') for column in metadata.tables[table].columns
+    )
+    db.rows(f"INSERT INTO {table} SELECT {columns} FROM {table} WHERE {condition} ORDER BY id", *params)
+    return shift
