@@ -48,7 +48,7 @@ def rouge(
     language: str | None = None,
     measures: str | Sequence[str] = ("rouge1", "rouge2", "rougeL"),
 ) -> pd.DataFrame:
-    """A row for each pair of strings: `rouge1` (F1), `rouge1_precision`, `rouge1_recall`, ..., from 0 to 1."""
+    """A row for each pair, from 0 to 1: `rouge1` (F1), `rouge1_precision`, `rouge1_recall`, and so on."""
     import pandas as pd
 
     from structdb.metrics.view import names, one_of

@@ -45,7 +45,7 @@ class Experiments(Documents):
         on_load: Callable[[LoadReport], None] = _warn_of_refusals,
         **options: Any,
     ) -> Result:
-        """Load any paths, cross-validate the methods on their items (else on all stored), and store the run."""
+        """Load any paths, cross-validate the methods on their items (else on all), and store the run."""
         from structdb.atomic import atomic_path, check_free
         from structdb.evaluation.design import Design
 

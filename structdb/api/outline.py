@@ -45,21 +45,26 @@ class Outline:
     def read(db: Connection, document: int) -> Outline:
         own = f"document_id = {document}"
         *facts, left_out = db.rows(
-            "SELECT d.key, d.collection, d.language, d.kind, d.title, d.work_key, CAST(d.published_on AS TEXT), "
+            "SELECT d.key, d.collection, d.language, d.kind, d.title, d.work_key, CAST(d.published_on AS "
+            "TEXT), "
             f"j.name, e.volume, e.issue, d.sentences, d.tokens, d.body_words, "
             f"(SELECT coalesce(sum(words), 0) FROM sentence WHERE {own}), d.left_out FROM document d "
-            f"LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = e.journal_id WHERE d.id = {document}"
+            "LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = e.journal_id WHERE "
+            f"d.id = {document}"
         )[0]
         keywords = db.column(
-            f"SELECT text FROM sentence WHERE {own} AND id IN (SELECT sentence_id FROM keyword WHERE {own}) ORDER BY id"
+            f"SELECT text FROM sentence WHERE {own} AND id IN (SELECT sentence_id FROM keyword WHERE "
+            f"{own}) ORDER BY id"
         )
         covers = db.column(
-            f"SELECT work_key FROM summary_source WHERE section_id IN (SELECT id FROM section WHERE {own} AND kind = 'summary') ORDER BY position"
+            f"SELECT work_key FROM summary_source WHERE section_id IN (SELECT id FROM section WHERE {own} "
+            "AND kind = 'summary') ORDER BY position"
         )
         depth: dict[int | None, int] = {None: -1}
         sections = []
         for id_, parent, position, *rest in db.rows(
-            f"SELECT id, parent_id, position, kind, label, title, path, words FROM section WHERE {own} AND kind <> 'front' ORDER BY id"
+            f"SELECT id, parent_id, position, kind, label, title, path, words FROM section WHERE {own} "
+            "AND kind <> 'front' ORDER BY id"
         ):
             depth[id_] = depth[parent] + 1
             sections.append(Heading(position, depth[id_], *rest))
@@ -77,7 +82,7 @@ class Outline:
             "Published": " ".join(filter(None, (self.journal, self.volume, self.issue, self.published_on))),
             "Summarises": ", ".join(self.covers),
             "Keywords": "; ".join(self.keywords),
-            "Kept": f"{self.words_kept:,} words ({self.body_words:,} in the body), {self.sentences:,} sentences",
+            "Kept": f"{self.words_kept:,} words ({self.body_words:,} body), {self.sentences:,} sentences",
             "Left out": f"{sum(self.words_left_out.values()):,} words"
             + (f": {left_out}" if left_out else ""),
         }

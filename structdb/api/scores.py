@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Scores(Base):
-    """`**options` are those of the view (unit, terms, ...), the filter (collection, ...), encoder and reference."""
+    """`**options`: the view (unit, terms, ...), the filters (collection, ...), encoder and reference."""
 
     def score(
         self,
@@ -41,7 +41,7 @@ class Scores(Base):
     def score_sql(
         self, query: str | Path, name: str | None = None, *, label: bool = False, **where: str | None
     ) -> ScoreReport:
-        """Store a SELECT of `sentence_id` or `paragraph_id`, and `value`, as a metric. A Path is a file of SQL."""
+        """Store a SELECT of `sentence_id` or `paragraph_id`, and `value`, as a metric. A Path is read."""
         from structdb.metrics import from_sql
         from structdb.textfile import read_text
 
@@ -65,7 +65,7 @@ class Scores(Base):
     ) -> pd.DataFrame:
         """The units-by-metrics matrix of some documents, or of all. It writes nothing to the store.
 
-        By default the metrics are all that need neither embeddings nor the reference, and the stored SQL ones.
+        By default: the metrics that need neither embeddings nor the reference, and the stored SQL ones.
         """
         import pandas as pd
 

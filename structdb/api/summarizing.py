@@ -44,7 +44,8 @@ class Summarizer:
         (self.method,) = self.design.chosen
         if self.design.trained:
             raise UsageError(
-                f"{self.method.name} needs a --model. Make one with `structdb train --method {self.method.name}`, "
+                f"{self.method.name} needs a --model. Make one with `structdb train --method "
+                f"{self.method.name}`, "
                 f"or use --method {DEFAULT_METHOD}."
             )
         self.settings = Settings(self.design.seed, model, explain=explain)

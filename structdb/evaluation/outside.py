@@ -64,7 +64,7 @@ class Outside:
     def match(
         self, items: Items, tested: list[Item], design: Design
     ) -> tuple[dict[str, dict[str, str]], list[Item]]:
-        """Summaries by system and item id, and the items that every system covers. Others join `items.skipped`."""
+        """Summaries by system and item id, and the items that all systems cover. Others count as skipped."""
         by_name: dict[str, set[str]] = defaultdict(set)
         for item in tested:
             for key in (item.key, items.entries[item.summary_id].key):
@@ -89,12 +89,12 @@ class Outside:
                 f"No stored item has a summary from every system in the file. Items have ids such as "
                 f"{tested[0].id}; the file has {next(iter(next(iter(self.systems.values()))))}."
             )
-        for reason, ids in (
+        for reason, listed in (
             (UNKNOWN, sorted(set(unknown))),
             (MISSING, [i.id for i in tested if i.id not in covered]),
         ):
-            if ids:
-                items.skipped[reason] = list(ids)
+            if listed:
+                items.skipped[reason] = listed
         systems = {system: {id_: texts[id_] for id_ in covered} for system, texts in matched.items()}
         return systems, [item for item in tested if item.id in covered]
 

@@ -45,7 +45,8 @@ class Result:
         signature, status, seed, skipped = found[0]
         methods = db.column("SELECT method FROM run_method WHERE run_id = ? ORDER BY position", run)
         scores = db.arrow(
-            "SELECT s.method, s.item, i.key, i.fold, i.words, i.reference_words, s.measure, s.precision, s.recall, s.f1 "
+            "SELECT s.method, s.item, i.key, i.fold, i.words, i.reference_words, s.measure, s.precision, "
+            "s.recall, s.f1 "
             "FROM run_score s JOIN run_item i ON i.run_id = s.run_id AND i.item = s.item WHERE s.run_id = ?",
             run,
         ).sort_by([(name, "ascending") for name in ("method", "measure", "item")])
@@ -78,7 +79,7 @@ class Result:
         """A row for each method and measure: means in percent, the 95% interval, and Holm-corrected p."""
         groups = dict(list(self.per_item.groupby(["method", "measure"])))
         others = [method for method in self.methods if method != self.baseline]
-        rows = {}
+        rows: dict[tuple[int, int], tuple[Any, ...]] = {}
         for measure in (m for m in MEASURES if (self.baseline, m) in groups):
             values = {method: groups[method, measure][self.statistic].to_numpy() for method in self.methods}
             tests = [paired_test(values[method], values[self.baseline], self.seed) for method in others]

@@ -49,7 +49,8 @@ def _summaries(db: Connection, run: int, items: list[str]) -> dict[tuple[str, st
         "SELECT r.item, r.method, r.position, r.words AS kept, s.words, s.text, s.id "
         f"FROM run_sentence r JOIN sentence s ON s.id = r.sentence_id WHERE {mine} UNION ALL "
         "SELECT r.item, r.method, r.position, r.words, s.words, s.text, s.id "
-        f"FROM run_sentence r JOIN sentence s ON s.paragraph_id = r.paragraph_id WHERE r.sentence_id IS NULL AND {mine}"
+        "FROM run_sentence r JOIN sentence s ON s.paragraph_id = r.paragraph_id WHERE r.sentence_id IS "
+        f"NULL AND {mine}"
         ") chosen GROUP BY item, method, position ORDER BY position",
         run,
         run,
@@ -67,7 +68,9 @@ def _references(db: Connection, sections: list[int]) -> dict[int, str]:
         f"under(root, id) AS (SELECT id, id FROM nodes WHERE {in_ranges('id', sections)} "
         "UNION ALL SELECT root, nodes.id FROM under JOIN nodes ON nodes.parent_id = under.id) "
         "SELECT root, string_agg(s.text, chr(10) ORDER BY s.id) FROM under "
-        f"JOIN (SELECT id, section_id FROM paragraph WHERE kind <> 'heading' AND {own}) p ON p.section_id = under.id "
-        f"JOIN (SELECT id, paragraph_id, text FROM sentence WHERE {own}) s ON s.paragraph_id = p.id GROUP BY root"
+        f"JOIN (SELECT id, section_id FROM paragraph WHERE kind <> 'heading' AND {own}) p ON p.section_id "
+        "= under.id "
+        f"JOIN (SELECT id, paragraph_id, text FROM sentence WHERE {own}) s ON s.paragraph_id = p.id GROUP "
+        "BY root"
     )
     return dict(rows)

@@ -29,7 +29,8 @@ def read_documents(db: Connection, ids: Sequence[int], tags: bool = False) -> li
         # A document's rows have consecutive ids, so an id minus a position gives an index.
         sections = _ordered(
             db,
-            "SELECT id, document_id, coalesce(parent_id - id + position, -1) AS parent, kind, label, title, path, "
+            "SELECT id, document_id, coalesce(parent_id - id + position, -1) AS parent, kind, label, "
+            "title, path, "
             f"is_body FROM section WHERE {own}",
         )
         paragraphs = _ordered(
@@ -100,7 +101,8 @@ def _read_infos(db: Connection, ids: Sequence[int]) -> tuple[list[DocumentInfo],
         "SELECT d.key, d.language, d.kind, d.title, d.work_key, d.content_hash, d.published_on, "
         "j.name, j.issn, e.volume, e.issue, e.published_on, d.left_out, "
         "d.source_hash, d.source_documents, d.collection, d.id, d.first_sentence_id, d.sentences, d.tagger "
-        "FROM document d LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = e.journal_id "
+        "FROM document d LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = "
+        "e.journal_id "
         f"WHERE {in_ranges('d.id', ids)} ORDER BY d.id"
     )
     infos = []

@@ -28,7 +28,7 @@ def _summaries_of(db: Connection, collection: str, language: str, works: Sequenc
 
 
 def drop_scores_of_items_with(db: Connection, collection: str, language: str, works: Sequence[str]) -> None:
-    """A new version of a work may take another's place in an item. A past run stays true to what it scored."""
+    """A work's new version may take another's place in an item. A past run stays true to what it scored."""
     if references := _summaries_of(db, collection, language, works):
         drop_score_sets(db, f"run_id IS NULL AND {in_ranges('reference_id', references)}")
 
@@ -38,7 +38,8 @@ def references_touching(db: Connection, document_ids: Sequence[int]) -> list[int
     return db.column(
         "SELECT DISTINCT c.id FROM summary_source l JOIN section c ON c.id = l.section_id "
         "JOIN document s ON s.id = c.document_id "
-        "JOIN document d ON d.work_key = l.work_key AND d.collection = s.collection AND d.language = s.language "
+        "JOIN document d ON d.work_key = l.work_key AND d.collection = s.collection AND d.language = "
+        "s.language "
         "WHERE d.id IN (SELECT value FROM wanted) "
         "UNION SELECT id FROM section WHERE document_id IN (SELECT value FROM wanted) "
         "AND id IN (SELECT section_id FROM summary_source)",

@@ -12,6 +12,7 @@ from structdb.errors import StoreError
 from structdb.store import scores
 from structdb.store.connection import Connection, integers, strings
 from structdb.store.removal import drop_score_sets
+from structdb.store.scores import ScoreSet
 from structdb.store.writer import by_column
 
 _PARTS = ("run_method", "run_item", "run_score", "run_sentence", "run_summary")
@@ -26,7 +27,7 @@ class RunRows:
     scores: list[tuple[Any, ...]] = field(default_factory=list)
     sentences: list[tuple[Any, ...]] = field(default_factory=list)
     summaries: list[tuple[Any, ...]] = field(default_factory=list)
-    predictions: list[scores.ScoreSet] = field(default_factory=list)
+    predictions: list[ScoreSet] = field(default_factory=list)
     document_ids: list[int] = field(default_factory=list)
 
 

@@ -70,7 +70,8 @@ def stored_sets(
     """Where the stored sets of these metrics and documents are: first row and number of rows."""
     rows = db.rows(
         "SELECT metric_id, document_id, coalesce(reference_id, 0), coalesce(run_id, 0), first_id, units "
-        f"FROM score_set WHERE {in_ranges('metric_id', metric_ids)} AND {in_ranges('document_id', document_ids)}"
+        f"FROM score_set WHERE {in_ranges('metric_id', metric_ids)} AND "
+        f"{in_ranges('document_id', document_ids)}"
     )
     return {SetKey(*row[:4]): row[4:] for row in rows}
 

@@ -31,7 +31,7 @@ class Model:
     def fingerprint(self) -> str:
         digest = hashlib.sha256(json.dumps([self.method, self.meta], sort_keys=True).encode())
         for name in sorted(self.arrays):
-            digest.update(np.ascontiguousarray(self.arrays[name]))
+            digest.update(self.arrays[name].tobytes())
         return digest.hexdigest()[:12]
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:

@@ -88,7 +88,7 @@ class Summary:
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<p><small>{escape(s.path)}</small> {escape(s.text)}{f' <em>({escape(s.reason)})</em>' if s.reason else ''}</p>"
+            f"<p><small>{escape(s.path)}</small> {escape(s.text)} <em>{escape(s.reason or '')}</em></p>"
             for s in self.sentences
         )
         return f'<div lang="{escape(self.language)}"><h4>{escape(self.title or self.key)}</h4>{rows}</div>'
