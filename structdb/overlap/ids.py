@@ -1,12 +1,12 @@
 """Texts as integer ids, and the step from a vocabulary's ids to the ids that are compared."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from structdb import ragged
-from structdb.text.tokens import number_strings
 
 
 class Ids(NamedTuple):
@@ -23,7 +23,8 @@ class Recoding:
     """
 
     def __init__(self, terms: Sequence[str], sizes: np.ndarray | None = None) -> None:
-        self._ids = number_strings(terms)[0]
+        first_place: dict[str, int] = {}  # serves as the id, which need not be dense
+        self._ids = np.fromiter(map(first_place.setdefault, terms, count()), np.int32, len(terms))
         sizes = np.ones(len(terms), np.int64) if sizes is None else sizes
         self._offsets = ragged.offsets(sizes)
         # Each entry's id, or -1 for the few that are not exactly one term.

@@ -66,10 +66,11 @@ class Pairs:
         sizes = np.fromiter(map(len, texts), np.int64, len(texts))
         self.texts = Texts(np.concatenate(texts, dtype=np.int64, casting="unsafe"), sizes)
         self.starts = offsets(sizes)
-        self.common = self._number_common_words()
+        # For each word: 0 if the other text lacks it, else a small number, from 1 within its pair.
+        self.common, self._word_pair, self._word_hits = self._match_words()
 
-    def _number_common_words(self) -> np.ndarray:
-        """For each word: 0 if the other text lacks it, else a small number, from 1 within its pair."""
+    def _match_words(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """`common`, and for each distinct word of each pair: the pair, and how often both texts have it."""
         ids, text = self.texts.ids, self.texts.text
         common = np.zeros(len(ids), np.int64)
         # Each word's position rides in the low bits, because sorting values is far quicker than argsort.
@@ -80,15 +81,23 @@ class Pairs:
         keys.sort()
         places = keys & (1 << place_bits) - 1
         edges = run_starts(keys >> place_bits)
-        first, last = text.take(places.take(edges[:-1])), text.take(places.take(edges[1:] - 1))
-        shared = first != last
-        seen = offsets(shared)
-        before = seen.take(np.searchsorted(first >> 1, np.arange(len(self.texts.sizes) // 2)))
-        common[places] = np.repeat((seen[1:] - before.take(first >> 1)) * shared, np.diff(edges))
-        return common
+        pair, counts = keys.take(edges[:-1]) >> place_bits + id_bits, np.diff(edges)
+        in_candidate = np.diff(offsets(text.take(places) & 1).take(edges))
+        hits = np.minimum(in_candidate, counts - in_candidate)
+        seen = offsets(hits > 0)
+        before = seen.take(np.searchsorted(pair, np.arange(len(self.texts.sizes) // 2)))
+        common[places] = np.repeat((seen[1:] - before.take(pair)) * (hits > 0), counts)
+        return common, pair, hits
 
     def overlap(self, n: int, as_sets: bool) -> Overlap:
         """Shared n-grams: each as often as the text with fewer of it has it, or once."""
+        pair, hits = (self._word_pair, self._word_hits) if n == 1 else self._match_ngrams(n)
+        totals = self.texts.totals(n, as_sets)
+        shared = np.bincount(pair, hits > 0 if as_sets else hits, len(totals) // 2)
+        return Overlap(shared, totals[::2], totals[1::2])
+
+    def _match_ngrams(self, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """For each n-gram that a pair shares: the pair, and how often both texts have it."""
         text, grams = self.texts.ngrams(n, self.common > 0)
         bits = int(grams.max(initial=0)).bit_length()
         keys = (text >> 1 << bits | grams) << 1 | text & 1
@@ -96,11 +105,7 @@ class Pairs:
         edges = run_starts(keys)
         keys, counts = keys.take(edges[:-1]) >> 1, np.diff(edges)
         both = np.flatnonzero(keys[1:] == keys[:-1])
-        hits = None if as_sets else np.minimum(counts.take(both), counts.take(both + 1))
-        totals = self.texts.totals(n, as_sets)
-        return Overlap(
-            np.bincount(keys.take(both) >> bits, hits, len(totals) // 2), totals[::2], totals[1::2]
-        )
+        return keys.take(both) >> bits, np.minimum(counts.take(both), counts.take(both + 1))
 
 
 def unit_overlap(units: Ids, reference: Ids, n: int, as_sets: bool) -> Overlap:
@@ -109,7 +114,7 @@ def unit_overlap(units: Ids, reference: Ids, n: int, as_sets: bool) -> Overlap:
     texts = Texts(np.concatenate([reference.ids, units.ids]), sizes)
     usable = np.isin(texts.ids, texts.ids[: sizes[0]])
     text, grams, counts = _tally(*texts.ngrams(n, usable))
-    hits = np.zeros(len(sizes))
+    hits: np.ndarray = np.zeros(len(sizes))
     if known := np.searchsorted(text, 1):
         found = np.minimum(np.searchsorted(grams[:known], grams), known - 1)
         clipped = 1 if as_sets else np.minimum(counts, counts.take(found))
