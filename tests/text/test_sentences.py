@@ -18,7 +18,7 @@ CASES = {
         "Cells were lysed.|mRNA was kept.|p53 rose.|β-actin did not.|43% died.",
         "We grew E. coli and Ae. aegypti for 2 h.|Cells took 5 ms.|They lacked vitamin D.|Controls did not.",
         "We thank P. Smith, J. R. Jones and John F. Brown of St. Louis.",
-        "The U.S. Army is in the U.S.|See Annex B.|Member States are in Annex IV.|Annex V follows.",
+        "The U.S. Army is in the U.S.|It is in Annex B.|States are in Annex IV.|Annex V follows.",
         "It was shown.[1,2]|Others differ. [3], [4]|We took 10^5.|None grew.^7|All died. [8]",
         "Does it work?|Yes!|He said “It does.”|Then he asked “why?” and left.",
         "It fell (see below. Both did) by half.|(A) Controls.|(b) Mutants. (Figure 4A).|Both grew.",
