@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from structdb.cli.output import note
 from structdb.errors import UsageError
+from structdb.progress import bar
 
 if TYPE_CHECKING:
     from structdb.sources import FetchReport
@@ -83,17 +85,18 @@ def eurlex(celex: tuple[str, ...], listed: Path | None, **options: Any) -> None:
 
 def run_fetch(download: Callable[..., FetchReport], **arguments: Any) -> FetchReport:
     """Download under a progress bar, then name on stderr what was not saved."""
-    from rich.console import Console
-    from rich.progress import Progress
+    shown = 0.0
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Fetching", total=None)
-        report = download(
-            progress=lambda done, total: bar.update(task, completed=done, total=total), **arguments
-        )
+    def show(done: int, total: int) -> None:
+        # The bar shows a share, since the total grows as summaries name their acts.
+        nonlocal shown
+        advance(done / total - shown)
+        shown = done / total
+
+    with bar("Fetching", 1) as advance:
+        report = download(progress=show, **arguments)
     for line in report.notes():
-        click.echo(line, err=True)
+        note(line)
     return report
 
 

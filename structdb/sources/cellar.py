@@ -163,14 +163,13 @@ def _listed_parts(listing: Reply) -> list[str]:
     """Paths under /resource/, in reading order. The list's own host is never contacted."""
     page = html.document_fromstring(listing.body.strip() or b"<html/>")
     # Further manifestations are the same text in other formats.
-    scope = next(iter(page.xpath("//li[@title='manifestation']")), page)
+    first = page.find(".//li[@title='manifestation']")
     parts: dict[str, int] = {}
-    for link in scope.xpath(".//a[contains(@href, '/resource/')]"):
-        name, order = (
-            link.xpath(f"normalize-space(../ul/li[@title='stream_{x}'])") for x in ("name", "order")
-        )
-        if not _NOT_TEXT.search(name):
-            parts[link.get("href").partition("/resource/")[2]] = (
-                int(order) if order.isdecimal() else len(parts)
-            )
+    for link in (page if first is None else first).iter("a"):
+        path = link.get("href", "").partition("/resource/")[2]
+        item = next(link.iterancestors("li"), link)
+        name = item.findtext("ul/li[@title='stream_name']") or ""
+        order = (item.findtext("ul/li[@title='stream_order']") or "").strip()
+        if path and not _NOT_TEXT.search(name.strip()):
+            parts[path] = int(order) if order.isdecimal() else len(parts)
     return sorted(parts, key=parts.__getitem__)

@@ -19,8 +19,6 @@ from structdb.version import __version__
 ATTEMPTS = 5
 LONGEST_WAIT = 900  # seconds of Retry-After that are sat out
 _TIMEOUT = httpx.Timeout(120, connect=15)
-_TRANSIENT = frozenset({408, 429, 500, 502, 503, 504})
-_ABSENT = frozenset({404, 406, 410})
 
 T = TypeVar("T")
 
@@ -37,8 +35,23 @@ class Unavailable(FetchError):
     """The service did not give a whole answer, and might later."""
 
 
+class Unreachable(Unavailable):
+    """No connection could be made, so the run ends."""
+
+
+class Forbidden(FetchError):
+    """The service refuses this document, or has locked the address out."""
+
+
 class TurnedAway(FetchError):
     """The service does not want more requests now, so the run ends."""
+
+
+_FAILURES: dict[int, type[FetchError]] = {
+    **dict.fromkeys((401, 403), Forbidden),
+    **dict.fromkeys((404, 406, 410), Absent),
+    **dict.fromkeys((408, 429, 500, 502, 503, 504), Unavailable),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +109,7 @@ class Client:
                 cause = error
                 backoff = min(self._delay, 1) * 2 ** (attempt - 1)
                 self._not_before = max(self._not_before, time.monotonic() + backoff)
-        raise Unavailable(f"{cause}, after {ATTEMPTS} attempts")
+        raise type(cause)(f"{cause}, after {ATTEMPTS} attempts")
 
     def _request(
         self, url: str, params: Mapping[str, Any] | None, headers: Mapping[str, str] | None
@@ -104,11 +117,14 @@ class Client:
         try:
             with self._http.stream("GET", url, params=params, headers=headers) as response:
                 reply = Reply(response.status_code, str(response.url), response.headers, _body(response))
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Unreachable(f"cannot connect to {httpx.URL(url).host} ({error})") from None
         except (httpx.TransportError, httpx.DecodingError) as error:
             raise Unavailable(f"no whole answer from {httpx.URL(url).host} ({error})") from None
         except (httpx.TooManyRedirects, httpx.InvalidURL) as error:
             raise FetchError(f"the redirects lead nowhere ({error})") from None
-        wait = _retry_after(reply) if reply.status in _TRANSIENT else 0
+        failure = _FAILURES.get(reply.status, FetchError)
+        wait = _retry_after(reply) if failure is Unavailable else 0
         self._not_before = time.monotonic() + max(self._delay, wait)
         status = f"HTTP {reply.status} {response.reason_phrase}".strip()
         if wait > LONGEST_WAIT:
@@ -119,9 +135,7 @@ class Client:
             raise TurnedAway("the service answers with a bot challenge, which only a browser can pass")
         if reply.status in (200, 300):
             return reply
-        raise (
-            Unavailable if reply.status in _TRANSIENT else Absent if reply.status in _ABSENT else FetchError
-        )(status)
+        raise failure(status)
 
 
 def _body(response: httpx.Response) -> bytes:

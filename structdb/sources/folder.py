@@ -10,10 +10,10 @@ from pathlib import Path
 from structdb.atomic import atomic_path
 from structdb.document import Document
 from structdb.errors import BadInput, UsageError
-from structdb.sources.client import Absent, FetchError, TurnedAway, Unavailable
+from structdb.sources.client import Absent, FetchError, Forbidden, TurnedAway, Unavailable, Unreachable
 
 Progress = Callable[[int, int], None]  # documents done, documents known so far
-_OUTAGE = 3  # documents in a row for which every attempt failed
+_OUTAGE = 10  # documents in a row that were forbidden, or for which every attempt failed
 
 
 @dataclass(slots=True)
@@ -71,19 +71,19 @@ class Folder:
         unanswered = 0
         try:
             yield
-        except TurnedAway as error:
+        except (TurnedAway, Unreachable) as error:
             self.report.failed[name] = str(error)
             raise
         except (FetchError, BadInput) as error:
             normal = may_be_absent and isinstance(error, Absent)
             (self.report.missing if normal else self.report.failed)[name] = str(error)
-            unanswered = self._unanswered + 1 if isinstance(error, Unavailable) else 0
+            unanswered = self._unanswered + 1 if isinstance(error, Unavailable | Forbidden) else 0
         self._unanswered = unanswered
         self._done += 1
         if self._progress:
             self._progress(self._done, max(self.total, self._done))
         if unanswered == _OUTAGE:
-            raise TurnedAway(f"the service did not answer for {_OUTAGE} documents in a row")
+            raise TurnedAway(f"the service failed for {_OUTAGE} documents in a row")
 
     def keep(
         self, filename: str, download: Callable[[], bytes], check: Callable[[str, bytes], Document]

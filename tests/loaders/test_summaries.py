@@ -122,6 +122,12 @@ def test_key_points_are_found_by_position_in_a_language_without_a_table(ending):
     assert key_points(read(text)) == text.splitlines()[6:9]
 
 
+def test_headings_may_all_be_in_small_letters():
+    text = "\n".join(line.capitalize() if line.isupper() else line for line in PAGE.splitlines())
+    assert looks_like_summary(text)
+    assert key_points(read(text)) == [POINT]
+
+
 def test_a_summary_without_key_points_is_given_none():
     assert key_points(read(PAGE.replace(f"KEY POINTS\n{POINT}\n", ""))) is None
 
@@ -180,8 +186,8 @@ def test_a_page_without_a_summary_is_refused(text, cause):
     "text",
     [
         "",
-        f"Quarterly report\nSUMMARY\nSales rose.\nKEY POINTS\n{POINT}\nBACKGROUND\nNone.\nREFERENCES\nSmith 2001",
-        "COUNCIL REGULATION (EU) 2031/12\nArticle 1\nFees are due.\nANNEX\nSUMMARY\nA form.\nREFERENCES\nNone.",
+        f"Report\nSUMMARY\nSales rose.\nKEY POINTS\n{POINT}\nBACKGROUND\nNone.\nREFERENCES\nSmith 2001",
+        "REGULATION (EU) 2031/12\nArticle 1\nFees are due.\nANNEX\nSUMMARY\nA form.\nREFERENCES\nNone.",
     ],
 )
 def test_reports_and_acts_do_not_look_like_summaries(text):

@@ -12,13 +12,15 @@ BODY = f"""<p class="ti-main">Keeping bees</p>
 <p class="ti-chapter"> SUMMARY OF: </p>
 <p class="normal"><a href="./../legal-content/EN/AUTO/?uri=celex%3A32031R0012">Regulation on hives</a></p>
 <p class="normal"><a href="{CELEX}32030L0007">Directive on honey</a></p>
-<p class="ti-chapter">WHAT IS THE AIM?</p><p class="normal">It replaces <a href="{CELEX}31999R0001">a rule</a>.</p>
+<p class="ti-chapter">WHAT IS THE AIM?</p>
+<p class="normal">It replaces <a href="{CELEX}31999R0001">a rule</a>.</p>
 <p class="ti-chapter">KEY POINTS</p>
 <p class="normal"><span class="bold">Duties</span></p>
 <ul><li>Owners must:<ul><li>register; and</li><li>pay.</li></ul></li><li>{POINT}</li></ul>
 <p class="ti-chapter">FROM WHEN DOES IT APPLY?</p><p class="normal">Since May.</p>
 <p class="ti-chapter">MAIN DOCUMENTS</p>
-<p class="normal">Directive <a href="{CELEX}32030L0007">2030/7</a> amending <a href="{CELEX}32001L0110">another</a></p>
+<p class="normal">Directive <a href="{CELEX}32030L0007">2030/7</a>
+amending <a href="{CELEX}32001L0110">another</a></p>
 <p class="normal">See the <a href="{CELEX}02001L0110-20300101">consolidated version</a>.</p>
 <p class="ti-chapter">RELATED DOCUMENTS</p><p class="normal"><a href="{CELEX}32009L0147">Birds</a></p>
 <p class="lastmod">last update 05.09.2031</p>"""
@@ -35,8 +37,10 @@ LAYOUTS = {
         <p><a href="http://data.europa.eu/eli/reg/2031/12/oj/eng">Hives</a></p>
         <p><a href="http://data.europa.eu/eli/dir/2030/7/oj">Honey</a></p></section>
         <section id="lseu-section-key-points"><h2>Any words</h2><h3>Duties</h3>
-        <ul><li><p>Owners must:</p><ul><li>register; and</li><li>pay.</li></ul></li><li>{POINT}</li></ul></section>
-        <section id="lseu-section-related-documents"><h2>More</h2><p><a href="{CELEX}32009L0147">Birds</a></p></section>
+        <ul><li><p>Owners must:</p><ul><li>register; and</li><li>pay.</li></ul></li><li>{POINT}</li></ul>
+        </section>
+        <section id="lseu-section-related-documents"><h2>More</h2>
+        <p><a href="{CELEX}32009L0147">Birds</a></p></section>
         <p class="lseu-lastmod">last update <time>05.09.2031</time></p></body></html>""",
 }
 
@@ -71,7 +75,8 @@ def test_the_2014_layout_has_lists_in_tables_and_no_key_points(act, summary):
         <p class="normal"><a href="{CELEX}32001R0012">Hives</a></p>
         <p class="ti-chapter">{summary}</p><p class="normal">Owners must:</p>
         {row.format("1.", "register;")}{row.format("2.", "pay.")}
-        <table><tr><td>Act</td><td>Entry into force</td></tr><tr><td>Hives</td><td>1.1.2002</td></tr></table>""",
+        <table><tr><td>Act</td><td>Entry into force</td></tr>
+        <tr><td>Hives</td><td>1.1.2002</td></tr></table>""",
         language="en",
     )
     _, lead_in, *items = paragraphs(document)
@@ -99,6 +104,12 @@ def test_inline_markup_neither_splits_words_nor_changes_numbers():
         'SO<sub>2</sub> at 10<sup>5</sup> per m<sup>2</sup><a href="#n1"><sup>1</sup></a><br>a<!-- x --> day.'
     )
     assert key_points(read(BODY.replace("pay.", markup)))[3] == "SO2 at 10^5 per m2 a day."
+
+
+def test_headings_without_markup_are_found_and_introduce_no_list():
+    document = read(BODY.replace("ti-chapter", "normal").replace('<span class="bold">Duties</span>', ""))
+    assert key_points(document) == POINTS[1:]
+    assert {p.lead_in.text for p in paragraphs(document) if p.lead_in} == {"Owners must:"}
 
 
 def test_an_act_is_not_a_summary():

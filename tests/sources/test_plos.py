@@ -2,6 +2,7 @@
 
 import json
 
+import httpx
 import pytest
 
 from structdb.errors import UsageError
@@ -19,7 +20,7 @@ def article(doi=DOI):
         f'<article-id pub-id-type="doi">{doi}</article-id>'
         "<title-group><article-title>Bees</article-title></title-group>"
         "<abstract><p>We counted the bees in the hives.</p></abstract></article-meta></front>"
-        "<body><sec><title>Results</title><p>There were more of them in the spring.</p></sec></body></article>"
+        "<body><sec><title>Results</title><p>There were more in the spring.</p></sec></body></article>"
     )
 
 
@@ -119,14 +120,26 @@ def test_an_answer_past_the_size_limit_is_refused(server, tmp_path, monkeypatch)
 @pytest.mark.parametrize(
     ("answer", "requests", "cause"),
     [
-        (Answer(status=503), 15, "in a row"),
+        (Answer(status=503), 50, "in a row"),
+        (Answer(status=403), 10, "in a row"),
         (Answer(status=429, headers={"Retry-After": 3600}), 1, "60 minutes"),
     ],
 )
 def test_a_service_that_is_down_is_left_alone(server, tmp_path, answer, requests, cause):
     server.routes[FILE] = answer
-    assert cause in fetch_plos(DOIS, out=tmp_path).stopped
+    dois = [f"10.1371/journal.pmed.{number:07d}" for number in range(12)]
+    assert cause in fetch_plos(dois, out=tmp_path).stopped
     assert len(server.requests) == requests
+
+
+def test_without_a_connection_the_run_stops_at_the_first_document(tmp_path, monkeypatch):
+    def offline(transport, request):
+        raise httpx.ConnectError("no route")
+
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", offline)
+    report = fetch_plos(DOIS, out=tmp_path)
+    assert list(report.failed) == [DOI]
+    assert "cannot connect" in report.stopped
 
 
 def test_a_second_run_fetches_only_what_is_lacking_or_damaged(server, tmp_path):

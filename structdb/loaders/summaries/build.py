@@ -29,7 +29,10 @@ _ENOUGH_TO_DETECT = 300  # characters
 def _sections(blocks: list[Block]) -> Section:
     top = current = Section("summary")
     key_points: Section | None = None
+    titles = {block.paragraph for block in blocks if block.opens_part}
     for block in blocks:
+        if block.paragraph.lead_in in titles:
+            block.paragraph.lead_in = None
         if not block.opens_part:
             current.children.append(block.paragraph)
         elif block.role == "key_points" and current is key_points:

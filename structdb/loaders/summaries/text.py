@@ -11,7 +11,14 @@ from structdb.errors import BadInput
 from structdb.loaders.eurlex.celex import find_celex, work_key
 from structdb.loaders.summaries.build import build_document, key_in_filename, stated_id
 from structdb.loaders.summaries.glue import repair_glued_items
-from structdb.loaders.summaries.outline import Block, assign_roles, is_capitals, is_question, mark_headings
+from structdb.loaders.summaries.outline import (
+    LONGEST_HEADING,
+    Block,
+    assign_roles,
+    is_capitals,
+    is_question,
+    mark_headings,
+)
 from structdb.loaders.summaries.words import recognise
 from structdb.text.normalize import normalize
 
@@ -33,12 +40,15 @@ def looks_like_summary(text: str) -> bool:
     roles = {recognise(line)[0] for _, line in headings}
     if "summary_of" in roles and roles & {"key_points", "main"}:
         return True
+    if "summary_of" in _roles(lines[:_HEAD]) and "key_points" in _roles(lines):
+        return True
     opening = [line for i, line in headings if i < _HEAD]
     dated = any(_LAST_UPDATE.match(line) for line in lines[-3:])
     if dated and opening and lines[0] == lines[1]:  # the page's <title>, then its first heading
         return True
     if any(recognise(line)[0] or is_question(line) for line in opening) and (
         ("main" in roles and roles & {"summary", "key_points"})
+        or {"key_points", "applies"} <= roles
         or (dated and len(roles - {None}) > 1 and roles & {"references", "related", "applies"})
     ):
         return True
@@ -89,6 +99,10 @@ def read_summary_text(
 
 def _lines(text: str) -> list[str]:
     return [line for line in map(normalize, text.splitlines()) if line]
+
+
+def _roles(lines: list[str]) -> set[str | None]:
+    return {recognise(line)[0] for line in lines if len(line) <= LONGEST_HEADING}
 
 
 def _words(lines: list[str]) -> int:
