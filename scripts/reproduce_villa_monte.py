@@ -16,6 +16,7 @@ QUERY = (
     'journal_key:PLoSMedicine AND article_type:"Research Article" '
     "AND publication_date:[* TO 2017-12-31T23:59:59Z]"
 )
+METRICS = "luhn,location,title_overlap,keyword_ratio,tf_isf,average_frequency,lsa,textrank"
 
 
 def main() -> None:
@@ -23,7 +24,7 @@ def main() -> None:
     parser.add_argument("--folder", default="plos-medicine", help="where the articles are kept")
     parser.add_argument("--db", default="plos-medicine.duckdb", help="the store")
     parser.add_argument("--limit", type=int, help="fetch only this many articles")
-    parser.add_argument("--metric", help="metrics to rank by, separated by commas")
+    parser.add_argument("--metric", default=METRICS, help="metrics to rank by, separated by commas")
     args = parser.parse_args()
 
     report = run_fetch(fetch_plos, out=args.folder, query=QUERY, limit=args.limit)
@@ -32,7 +33,7 @@ def main() -> None:
         sys.exit(1)
     store = structdb.open(args.db)
     store.load([args.folder])
-    print(store.curve(metrics=args.metric.split(",") if args.metric else None))
+    print(store.curve(metrics=args.metric.split(",")))
     sys.exit(0 if report.ok else 1)
 
 
