@@ -1,0 +1,1 @@
+"""The summariser behind `learned` and `pretrained`. docs/learned.md describes it."""

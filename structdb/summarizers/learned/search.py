@@ -1,0 +1,124 @@
+"""Choose the units that are expected to overlap most with a human summary, each with what it needs."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.learned.coverage import Coverage
+from structdb.summarizers.learned.predictor import Prediction
+from structdb.summarizers.learned.readability import chains
+from structdb.summarizers.learned.sketch import Sketch
+from structdb.summarizers.selection import MIN_WORDS, Selection, by_score
+from structdb.text.tokens import number_strings
+
+SHORTLIST = 8  # budgets' worth of the ranker's best units
+MIN_SHORTLIST = 200
+ROUNDS = 200  # a longer summary takes several units in each round, so that time stays linear
+OVERHEAD = 1  # words charged for each choice, so that a few full sentences beat many scraps
+SENTENCE_OVERHEAD = 10  # the same, when the budget counts sentences
+DRAFTED = 0.85
+FILLER = 0.8
+
+
+def search(view: DocumentView, sketch: Sketch, prediction: Prediction, selection: Selection) -> list[int]:
+    """Fill the selection. Gives the units chosen for their own sake, rather than because another needs them."""
+    rows = chains(view)
+    order = by_score(prediction.merit)
+    order = order[rows[order, -1] >= 0]
+    if not len(order):
+        selection.take(prediction.merit)
+        return selection.chosen[:]
+    selection.eligible = (rows >= 0).sum(axis=1) == 1
+    enough = np.searchsorted(np.cumsum(selection.cost[order]), SHORTLIST * selection.limit)
+    draft = _Draft(view, sketch, prediction, selection, rows[np.sort(order[: max(MIN_SHORTLIST, enough)])])
+    stride = 1 + int(enough) // (SHORTLIST * ROUNDS)
+
+    # Greedy choice regrets its early picks, so each is offered again once most of the others are known.
+    while draft.spent < DRAFTED * selection.limit and draft.extend(stride):
+        pass
+    if stride == 1:
+        for pick in draft.picks[:]:
+            draft.drop(pick)
+            draft.extend(1)
+    selection.add(draft.units_of(draft.picks))
+    while not selection.full and (added := draft.extend(stride, finishing=True)):
+        selection.add(draft.units_of(added))
+    return [int(draft.units[draft.chains[pick, -1]]) for pick in draft.picks]
+
+
+class _Draft:
+    """A summary that can still lose units. A *pick* is a row of `chains`, which index `units`."""
+
+    def __init__(
+        self,
+        view: DocumentView,
+        sketch: Sketch,
+        prediction: Prediction,
+        selection: Selection,
+        rows: np.ndarray,
+    ) -> None:
+        self.selection = selection
+        self.units = np.setdiff1d(rows, [-1])
+        self.chains = np.where(rows < 0, len(self.units), np.searchsorted(self.units, rows))
+        self.coverage = Coverage(sketch, prediction, self.units)
+        self.picks: list[int] = []
+        self.spent = 0
+        # These have an extra entry for the padding, which is always held and costs nothing.
+        self.cost, self.length = (np.append(a[self.units], 0) for a in (selection.cost, view.length))
+        ids, starts = view.words
+        self.wording = number_strings(
+            [*(ids[starts[u] : starts[u + 1]].tobytes() for u in self.units), None]
+        )[0]
+        self.holders = np.append(np.zeros(len(self.units), int), 1)
+        self.said = np.zeros(len(self.holders), bool)  # by wording
+        wordings = np.sort(self.wording[self.chains], axis=1)
+        self.repeats = ((wordings[:, 1:] == wordings[:, :-1]) & (wordings[:, 1:] != self.wording[-1])).any(
+            axis=1
+        )
+
+    def units_of(self, picks: list[int]) -> list[int]:
+        held = self.chains[picks].ravel()
+        return self.units[held[held < len(self.units)]].tolist()
+
+    def extend(self, count: int, finishing: bool = False) -> list[int]:
+        """Add up to `count` picks: those with the highest expected overlap per word."""
+        missing = self.holders[self.chains] == 0
+        gain = (np.append(self.coverage.gains(), 0)[self.chains] * missing).sum(axis=1)
+        overhead = SENTENCE_OVERHEAD if self.selection.counts_units else OVERHEAD
+        density = gain / ((self.length[self.chains] * missing).sum(axis=1) + overhead)
+        new, fits = self._check(slice(None), finishing)
+        if finishing and new.any() and not (self.selection.protocol or self.selection.counts_units):
+            # A reader is better off a few words short than with whatever happens to fit.
+            fits &= (density >= FILLER * density[new].max()) | (self.spent < DRAFTED * self.selection.limit)
+        possible = np.flatnonzero(new & fits)
+        added: list[int] = []
+        for pick in possible[by_score(density[possible])[:count]].tolist():
+            if not added or np.all(self._check(slice(pick, pick + 1), finishing)):
+                self._hold(pick, 1)
+                added.append(pick)
+        self.picks += added
+        return added
+
+    def drop(self, pick: int) -> None:
+        self.picks.remove(pick)
+        self._hold(pick, -1)
+
+    def _check(self, picks: slice, finishing: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each pick says something, and nothing that has been said; and whether it fits."""
+        chains = self.chains[picks]
+        missing = self.holders[chains] == 0
+        new = missing[:, -1] & ~(missing & self.said[self.wording[chains]]).any(axis=1) & ~self.repeats[picks]
+        cost = (self.cost[chains] * missing).sum(axis=1)
+        if finishing and self.selection.cut:  # its last unit may be cut short, but not cut away
+            own = self.cost[chains[:, -1]]
+            cost = np.where(cost > own, cost - own + MIN_WORDS, 1)
+        return new, self.spent + cost <= self.selection.limit
+
+    def _hold(self, pick: int, by: int) -> None:
+        for unit in self.chains[pick].tolist():
+            self.holders[unit] += by
+            if self.holders[unit] == (by > 0):
+                self.coverage.change(unit, by)
+                self.said[self.wording[unit]] = by > 0
+                self.spent += by * int(self.cost[unit])

@@ -1,0 +1,43 @@
+"""Summarise one document with a model."""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+
+from structdb.errors import Note
+from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.learned.explain import reasons
+from structdb.summarizers.learned.predictor import Inputs, Predictor
+from structdb.summarizers.learned.search import search
+from structdb.summarizers.learned.sketch import sketch
+from structdb.summarizers.learned.statistics import Statistics
+from structdb.summarizers.model import Model
+from structdb.summarizers.selection import Selection
+from structdb.text.language import get_language
+
+
+def summarize(view: DocumentView, selection: Selection, model: Model, explain: bool) -> None:
+    predictor = Predictor.of(model)
+    if not view.length.any():
+        selection.scores = np.zeros(len(view))
+        return
+    statistics = predictor.statistics
+    if view.language not in model.meta["statistics"]["languages"]:
+        statistics = Statistics.none()
+        warnings.warn(
+            f"The model has no word statistics for {get_language(view.language).name}, so it uses "
+            "language-neutral features only. To learn them from your own summaries, run: structdb train",
+            Note,
+            stacklevel=1,
+        )
+    words = selection.limit * (view.length.mean() if selection.counts_units else 1)
+    inputs = Inputs(sketch(view, model.meta["features"]), statistics, words)
+    prediction = predictor.predict(inputs)
+    selection.scores = prediction.merit
+    picks = search(view, inputs.sketch, prediction, selection)
+    selection.finish()
+    if explain:
+        selection.reasons = dict.fromkeys(selection.chosen, "the best that was left to fill the budget")
+        selection.reasons |= reasons(view, inputs, predictor.ranker, prediction, picks)

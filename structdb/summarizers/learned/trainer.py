@@ -1,0 +1,127 @@
+"""Training: word statistics, then the ranker, the word network and the pair network, each on the last."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from structdb.errors import StructdbError
+from structdb.summarizers.learned.grams import Grams
+from structdb.summarizers.learned.lessons import Lesson, lessons
+from structdb.summarizers.learned.network import Network, fit
+from structdb.summarizers.learned.predictor import LEVELS, Inputs, Predictor
+from structdb.summarizers.learned.statistics import Statistics, Tally
+from structdb.summarizers.model import Model
+from structdb.summarizers.registry import Settings
+from structdb.summarizers.training import Item, Training
+
+# A larger corpus is sampled, so that memory does not grow with it.
+MAX_WORDS = 20_000_000
+MAX_ITEMS = 20_000
+UNIT_ROWS, WORD_ROWS, PAIR_ROWS = 300_000, 300_000, 400_000
+GROUPS = 10
+BLIND_EVERY = 10
+
+
+def train(training: Training, held_out: Sequence[int], settings: Settings) -> list[Model]:
+    taught, tally = _read(training, settings.features)
+    models = []
+    with threadpool_limits(1):  # quicker for such small matrices, and the same on any number of cores
+        for fold in held_out:
+            own = {i: lesson for i, lesson in enumerate(taught) if lesson.item.fold != fold}
+            if not own:
+                raise StructdbError("There is no text to train on. Load more items, or widen --sections.")
+            languages = (lesson.item.language for lesson in own.values())
+            models.append(_fit(own, tally, settings.seed).model(settings.features, languages))
+    return models
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
+
+
+def sample(items: Sequence[Item]) -> list[Item]:
+    """The items to learn from: all, or as many as the limits allow, chosen by their ids alone."""
+    chosen: list[Item] = []
+    room = MAX_WORDS
+    for item in sorted(items, key=lambda item: _hash(item.id)):
+        if item.words <= room and len(chosen) < MAX_ITEMS:
+            chosen.append(item)
+            room -= item.words
+    return chosen
+
+
+def _read(training: Training, extra: Sequence[str]) -> tuple[list[Lesson], Tally]:
+    found = {}
+    for batch in training.map(partial(lessons, extra), sorted(sample(training.items), key=lambda i: i.id)):
+        found.update(batch)
+    rows = [found[key] for key in sorted(found)]
+    return [row[0] for row in rows], Tally([row[1] for row in rows], [row[2] for row in rows])
+
+
+def _statistics(taught: dict[int, Lesson], tally: Tally) -> tuple[Statistics, list[Statistics]]:
+    """The statistics of all these items, and for each item those of other works only.
+
+    The networks must learn how far to trust the statistics of a document that they have not seen. Some
+    items get none, which teaches them to work in a language that the statistics do not cover.
+    """
+    works = sorted({lesson.item.works for lesson in taught.values()}, key=lambda works: _hash(repr(works)))
+    number = {work: i for i, work in enumerate(works)}
+    group = {i: number[lesson.item.works] % GROUPS for i, lesson in taught.items()}
+    members = [[i for i in taught if group[i] == g] for g in range(GROUPS)]
+    parts = [tally.sums(own).astype(np.float32) for own in members]
+    total = np.sum(parts, axis=0)
+    others = [
+        Statistics.pruned(tally.keys, total - part, len(taught) - len(own))
+        for part, own in zip(parts, members, strict=True)
+    ]
+    each = [others[group[i]] if (n + 1) % BLIND_EVERY else Statistics.none() for n, i in enumerate(taught)]
+    return Statistics.pruned(tally.keys, total, len(taught)), each
+
+
+def _fit(numbered: dict[int, Lesson], tally: Tally, seed: int) -> Predictor:
+    statistics, each = _statistics(numbered, tally)
+    taught = list(numbered.values())
+    random = np.random.default_rng(seed)
+
+    def inputs() -> Iterable[tuple[Lesson, Inputs]]:
+        return ((one, Inputs(one.sketch, known, one.budget)) for one, known in zip(taught, each, strict=True))
+
+    def draw(weights: np.ndarray, total: int) -> np.ndarray:
+        """One item's share of `total` rows, without replacement."""
+        order = np.argsort(random.exponential(size=len(weights)) / (weights + 1e-9))
+        return order[: min(np.count_nonzero(weights), total // len(taught))]
+
+    def gram_rows(grams: Grams, merit: np.ndarray, total: int) -> np.ndarray:
+        """Mostly the grams of good units, as those decide the choice."""
+        return draw(np.sqrt(grams.gram_sum(np.exp(2 * np.clip(merit, -5, 5)))), total)
+
+    def network(rows: list[tuple[np.ndarray, np.ndarray]], logistic: bool) -> Network:
+        x, y = (np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True))
+        rows.clear()
+        return fit(np.ascontiguousarray(x), y, seed, logistic)
+
+    rows, units = [], []
+    for lesson, given in inputs():
+        x = given.units()
+        drawn = draw(lesson.sketch.words.size * lesson.readable, UNIT_ROWS)
+        rows.append((x[drawn], lesson.merit[drawn, None]))
+        units.append(x.astype(np.float16))
+    ranker = network(rows, logistic=False)
+    merits = [ranker(x)[:, 0] for x in units]
+    units.clear()
+
+    for (lesson, given), merit in zip(inputs(), merits, strict=True):
+        drawn = gram_rows(lesson.sketch.words, merit, WORD_ROWS)
+        rows.append((given.words(merit, drawn), lesson.word_uses[drawn, None] >= LEVELS))
+    words = network(rows, logistic=True)
+
+    for (lesson, given), merit in zip(inputs(), merits, strict=True):
+        drawn = gram_rows(lesson.sketch.pairs, merit, PAIR_ROWS)
+        x = given.pairs(merit, words(given.words(merit, slice(None))), drawn)
+        rows.append((x, lesson.pair_uses[drawn, None] >= LEVELS))
+    return Predictor(statistics, ranker, words, network(rows, logistic=True))
