@@ -36,6 +36,7 @@ CORPUS_FOLDERS = ("plos", "jats", "eurlex/acts", "eurlex/summaries", "eurlex/jud
 LARGEST_SEED = 80_000
 SEEDS_PER_FOLDER = 6
 BATCH = 100
+COLLECTIONS = 4
 SNIPPETS = [
     *(
         text.encode()
@@ -246,9 +247,10 @@ def read_all(paths: list[Path]) -> int:
 
 
 def store_all(paths: list[Path]) -> int:
-    """Mutants of one seed share a key, so loading them also exercises replacement."""
+    """Mutants of one seed share a key, so they replace one another within each of a few collections."""
     with structdb.open(paths[0].with_name("scratch.duckdb")) as store:
-        store.load(paths, replace=True, jobs=1)
+        for start in range(min(COLLECTIONS, len(paths))):
+            store.load(paths[start::COLLECTIONS], collection=f"c{start}", replace=True)
         if faults := store.check():
             raise AssertionError(f"the store fails its check: {faults}")
         return len(store.list())
