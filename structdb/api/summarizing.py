@@ -9,24 +9,28 @@ from pathlib import Path
 from typing import Any
 
 from structdb import progress
+from structdb.document import REFERENCE_KINDS
 from structdb.errors import BadInput, NotFound, StructdbError, UsageError
 from structdb.evaluation.design import Design
-from structdb.evaluation.items import find_items, subject_of
 from structdb.loaders import Problem, read_parts, total_size, walk
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.plan import Plan, Subject
 from structdb.metrics.registry import as_feature, get_feature
+from structdb.metrics.view import one_of
 from structdb.store import catalog
+from structdb.store.connection import Connection
 from structdb.store.database import Database
+from structdb.store.lookups import HumanSummary, human_summaries
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Settings
 from structdb.summarizers.selection import Budget
-from structdb.summarizers.summary import Summary
+from structdb.summarizers.summary import Summary, SummaryList
 from structdb.text.pipeline import tokenize_documents
 
 DEFAULT_METHOD = "pretrained"
 DEFAULT_WORDS = 300
-Found = tuple[DocumentView, Reference | None] | StructdbError
+Opened = tuple[DocumentView, Reference | None]
+Found = Opened | StructdbError
 
 
 class Summarizer:
@@ -51,15 +55,18 @@ class Summarizer:
         self.settings = Settings(self.design.seed, model, explain=explain)
 
     def run(self, targets: Sequence[str], on_error: Callable[[StructdbError], None] | None) -> list[Summary]:
-        summaries = []
+        return SummaryList(self.summarize(*found) for found in self.readable(targets, on_error))
+
+    def readable(
+        self, targets: Sequence[str], on_error: Callable[[StructdbError], None] | None
+    ) -> Iterator[Opened]:
         for found in self.views(targets):
             if not isinstance(found, StructdbError):
-                summaries.append(self.summarize(*found))
+                yield found
             elif on_error:
                 on_error(found)
             else:
                 raise found
-        return summaries
 
     def summarize(self, view: DocumentView, reference: Reference | None) -> Summary:
         settings = self.settings
@@ -108,16 +115,27 @@ class Summarizer:
             (entry,) = catalog.find(db, [key], design.where)
             if entry.kind == "summary":
                 return BadInput(f"{entry.key} is itself a summary page. Name the act.")
-            subject = Subject((entry.id,))
-            if self.method.reads_reference:
-                items = find_items(
-                    db, catalog.Filter(entry.collection, entry.language), design.reference, {entry.id}
-                )
-                subject = next(
-                    (subject_of(item)._replace(document_ids=(entry.id,)) for item in items.kept), subject
-                )
-            plan = Plan.make(db, design.features_of(self.method), design.view, design.encoder, write=False)
-            for planned in plan.metrics:
-                as_feature(planned.metric)
-            stored = plan.read(db, [subject])
-        return plan.open(stored, subject, [])
+            human = choose_reference(human_summaries(db, entry), design.reference)
+            return open_stored(db, entry, human, design, design.features_of(self.method))
+
+
+def choose_reference(found: Sequence[HumanSummary], kind: str | None) -> HumanSummary | None:
+    kind = kind and one_of("reference", kind.replace("-", "_"), REFERENCE_KINDS)
+    return next((human for human in found if kind in (None, human.kind)), None)
+
+
+def open_stored(
+    db: Connection,
+    entry: catalog.Entry,
+    human: HumanSummary | None,
+    design: Design,
+    features: Sequence[str],
+    shown: Sequence[str] = (),
+) -> Opened:
+    """A stored document's view, holding the features and the metrics to be shown, which may be labels."""
+    subject = Subject((entry.id,), human.document_id, human.section_id) if human else Subject((entry.id,))
+    plan = Plan.make(db, [*features, *shown], design.view, design.encoder, write=False)
+    for planned in plan.metrics:
+        if planned.metric.name in features:
+            as_feature(planned.metric)
+    return plan.open(plan.read(db, [subject]), subject, [])

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from typing import Any
+
+import numpy as np
 
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, by_score
+
+# Without these classes, a notebook typesets whatever stands between two dollar signs.
+NOT_MATHS = "tex2jax_ignore mathjax_ignore"
 
 
 @dataclass(frozen=True)
@@ -31,11 +36,14 @@ class Summary:
     method: str
     unit: str
     sentences: list[Sentence]
+    # If explained, and the method has scores: every unit's rank, from 0.
+    ranks: np.ndarray | None = field(default=None, compare=False)
 
     @staticmethod
     def make(view: DocumentView, method: Method, budget: Budget, settings: Settings) -> Summary:
         selection = method.select(view, budget, settings)
         reasons = dict(selection.reasons)
+        ranks = None
         if settings.explain:
             scores = selection.scores
             ranks = None if scores is None else by_score(scores).argsort()
@@ -60,7 +68,7 @@ class Summary:
                 )
             )
         info = view.document.info
-        return Summary(info.key, info.title, info.language, method.name, view.view.unit, sentences)
+        return Summary(info.key, info.title, info.language, method.name, view.view.unit, sentences, ranks)
 
     @property
     def text(self) -> str:
@@ -88,7 +96,20 @@ class Summary:
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            f"<p><small>{escape(s.path)}</small> {escape(s.text)} <em>{escape(s.reason or '')}</em></p>"
+            f'<p><small style="opacity: .7">{escape(s.path)}</small><br>{escape(s.text)}'
+            + (f"<br><small><em>{escape(s.reason)}</em></small>" if s.reason else "")
+            + "</p>"
             for s in self.sentences
         )
-        return f'<div lang="{escape(self.language)}"><h4>{escape(self.title or self.key)}</h4>{rows}</div>'
+        facts = f"{self.key} · {self.method} · {self.words:,} words"
+        return (
+            f'<div class="{NOT_MATHS}" lang="{escape(self.language)}" style="max-width: 50em">'
+            f"<h4>{escape(self.title or self.key)}</h4><p><small>{escape(facts)}</small></p>{rows}</div>"
+        )
+
+
+class SummaryList(list[Summary]):
+    """A list that a notebook shows as HTML."""
+
+    def _repr_html_(self) -> str:
+        return "<hr>".join(summary._repr_html_() for summary in self)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import regex
@@ -15,6 +15,9 @@ from structdb import ragged
 from structdb.text.language import get_language
 from structdb.text.normalize import normalize
 from structdb.text.stemmers import stem_words
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 # A longer run (a DNA sequence) is stored as several tokens: PostgreSQL cannot index long strings.
 MAX_TOKEN_LENGTH = 200
@@ -27,13 +30,21 @@ _RUN = (
 )
 _JOINER = r"(?:[-‐‑/'’._^·]|(?<=\d)[,:](?=\d))"
 _WORD = regex.compile(rf"{_RUN}|{_IDEOGRAPH}", regex.V1)
+_WORD_OR_SPACE = regex.compile(rf" |{_RUN}|{_IDEOGRAPH}", regex.V1)
 _TOKEN = regex.compile(rf"{_RUN}(?:{_JOINER}{_RUN})*+|.", regex.V1 | regex.DOTALL)
 _SIMPLE_TOKEN = regex.compile(rf"{_RUN}|.", regex.V1 | regex.DOTALL)
+_IN_RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_IDEOGRAPH}]"
+WORD_EDGE = rf"(?:(?<!{_IN_RUN})|(?!{_IN_RUN}))"  # for regex.V1: anywhere but inside a word
 
 
 def words(text: str) -> list[str]:
     """The words that budgets and ROUGE count: lower-cased, in any script, without punctuation."""
     return [word.lower() for word in _WORD.findall(normalize(text))]
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each word of normalised text starts and ends."""
+    return [word.span() for word in _WORD.finditer(text)]
 
 
 def first_words(text: str, count: int) -> str:
@@ -42,22 +53,31 @@ def first_words(text: str, count: int) -> str:
     return text[: ends[count]] if len(ends) > count + 1 else text
 
 
-def _is_one_word(text: str) -> bool:
-    return text.isalnum() and len(text) <= MAX_TOKEN_LENGTH and text.isascii()
-
-
-def split_tokens(chunk: str) -> list[str]:
-    """The tokens of a string without spaces; joined, they give it back."""
-    if _is_one_word(chunk):
-        return [chunk]
-    tokens = _TOKEN.findall(chunk)
-    if len(chunk) <= MAX_TOKEN_LENGTH:
+def _find_tokens(text: str) -> list[str]:
+    """Tokens and spaces; joined, they give the text back."""
+    tokens = _TOKEN.findall(text)
+    if max(map(len, tokens), default=0) <= MAX_TOKEN_LENGTH:
         return tokens
-    return [
-        piece
-        for token in tokens
-        for piece in ([token] if len(token) <= MAX_TOKEN_LENGTH else _SIMPLE_TOKEN.findall(token))
-    ]
+    pieces = ([t] if len(t) <= MAX_TOKEN_LENGTH else _SIMPLE_TOKEN.findall(t) for t in tokens)
+    return list(chain.from_iterable(pieces))
+
+
+def _cut(strings: pa.Array, find: Callable[[str], list[str]]) -> tuple[pa.Array, np.ndarray]:
+    """The pieces of strings that hold no spaces, and each string's offset among them.
+
+    Most strings are one plain word. The rest are joined, so that one search serves them all.
+    """
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    plain = pc.ascii_is_alnum(strings).to_numpy(False) & (pc.binary_length(strings).to_numpy() <= MAX_TOKEN_LENGTH)
+    found = pa.array(find(" ".join([*strings.filter(~plain).to_numpy(False).tolist(), ""])), strings.type)
+    is_space = pc.equal(found, " ").to_numpy(False)
+    lengths = np.ones(len(strings), np.int64)
+    lengths[~plain] = np.diff(np.flatnonzero(is_space), prepend=-1) - 1
+    owner = np.repeat(np.arange(len(strings)), lengths)
+    owner[~plain[owner]] = len(strings) + np.flatnonzero(~is_space)
+    return pa.concat_arrays([strings, found]).take(owner), ragged.offsets(lengths)
 
 
 @dataclass(eq=False)
@@ -101,13 +121,17 @@ def number_strings(strings: Sequence[Any]) -> tuple[np.ndarray, list[Any]]:
     return np.fromiter(map(index.__getitem__, strings), np.int32, len(strings)), distinct
 
 
-def _describe(tokens: list[str], language: str) -> Vocabulary:
+def _describe(tokens: pa.Array, language: str) -> Vocabulary:
     """Classify distinct tokens, adding the pieces of composed ones that do not occur alone."""
-    pieces = [[token] if _is_one_word(token) else _WORD.findall(token) for token in tokens]
-    ids, text = number_strings([*tokens, *chain.from_iterable(pieces)])
+    import pyarrow as pa
+
+    pieces, piece_starts = _cut(tokens, _WORD_OR_SPACE.findall)
+    encoded = pa.concat_arrays([tokens, pieces]).dictionary_encode()
+    text = encoded.dictionary.to_numpy(False).tolist()
     added = np.arange(len(tokens), len(text), dtype=np.int32)
-    lengths = np.concatenate((np.fromiter(map(len, pieces), np.int64, len(pieces)), np.ones_like(added)))
-    parts, starts = np.concatenate((ids[len(tokens) :], added)), ragged.offsets(lengths)
+    lengths = np.concatenate((np.diff(piece_starts), np.ones_like(added)))
+    parts = np.concatenate((encoded.indices.to_numpy()[len(tokens) :], added))
+    starts = ragged.offsets(lengths)
 
     numeric = np.fromiter(map(str.isnumeric, text), bool, len(text))
     letters = np.bincount(ragged.owners(starts), ~numeric[parts], len(text))
@@ -132,13 +156,11 @@ def tokenize(sentences: list[str], language: str) -> tuple[Vocabulary, np.ndarra
 
     spaced = pc.split_pattern(pa.array(sentences, pa.large_string()), " ")
     chunks = spaced.flatten().dictionary_encode()
-    split = list(map(split_tokens, chunks.dictionary.to_pylist()))
-    chunk_tokens, distinct = number_strings(list(chain.from_iterable(split)))
-    tokens, chunk_starts = ragged.gather(
-        chunk_tokens, ragged.offsets(list(map(len, split))), chunks.indices.to_numpy()
-    )
+    pieces, piece_starts = _cut(chunks.dictionary, _find_tokens)
+    distinct = pieces.dictionary_encode()
+    tokens, chunk_starts = ragged.gather(distinct.indices.to_numpy(), piece_starts, chunks.indices.to_numpy())
     starts = chunk_starts[spaced.offsets.to_numpy()]
     space_after = np.zeros(len(tokens), bool)
     space_after[chunk_starts[1:] - 1] = True
     space_after[starts[1:] - 1] = False
-    return _describe(distinct, language), tokens, space_after, starts
+    return _describe(distinct.dictionary, language), tokens, space_after, starts
