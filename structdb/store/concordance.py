@@ -15,7 +15,7 @@ from structdb.store.connection import Connection, integers
 from structdb.text.language import get_language
 from structdb.text.normalize import normalize
 from structdb.text.stemmers import stem_words
-from structdb.text.tokens import WORD_EDGE, split_tokens, words
+from structdb.text.tokens import WORD_EDGE, word_spans, words
 
 MAX_PARTS = 50
 _WANTED = "IN (SELECT value FROM wanted)"
@@ -36,8 +36,7 @@ class Phrase:
     """A query's words and punctuation marks, and the tokens that each stands for in each language."""
 
     def __init__(self, db: Connection, query: str, stem: bool, languages: Sequence[str]) -> None:
-        tokens = [token for chunk in normalize(query).strip('"“”„').split() for token in split_tokens(chunk)]
-        self.parts = [part for token in tokens for part in words(token) or [token.lower()]]
+        self.parts = _parts(normalize(query).strip('"“”„ '))
         if not 0 < len(self.parts) <= MAX_PARTS:
             raise UsageError(f"Give a word or a phrase of up to {MAX_PARTS} words to search for.")
         found = _forms(db, self.parts, stem, languages)
@@ -88,6 +87,16 @@ class Phrase:
             rows = db.arrays(f"SELECT id, text FROM sentence WHERE id {_WANTED}", wanted=batch)
             found.append(np.repeat(rows["id"], [len(find(text)) for text in rows["text"]]))
         return found
+
+
+def _parts(text: str) -> list[str]:
+    """Words and punctuation marks, in lower case. A lone mark between two words only joins them."""
+    parts, done = [], 0
+    for start, end in word_spans(text):
+        gap = "" if done and start - done == 1 else text[done:start]
+        parts += [*gap.replace(" ", ""), text[start:end]]
+        done = end
+    return [part.lower() for part in (*parts, *text[done:].replace(" ", ""))]
 
 
 def _forms(
