@@ -20,10 +20,14 @@ NOT_PROSE_CLASSES = re.compile(
     r"|disclaimer|arrow|modref|title-doc-oj-reference|bglang|bgtool|Emission|Rfrence.*|Logo|cpMarking"
 )
 ARTICLE_LINE = re.compile(
-    r"(?:Article|ARTICLE|Artikel|Artículo|Článek) (?:(\d+)( ?[a-z]{1,6}| [A-Z])?|premier)\.?(?: [A-Z(].{0,200}[^.:;])?"
+    r"(?:Article|ARTICLE|Artikel|Artículo|Článek) (?:(\d+)( ?[a-z]{1,6}| [A-Z])?|premier)\.?"
+    r"(?: [A-Z(].{0,200}[^.:;])?"
 )
-SOLE_ARTICLE = re.compile(r"Sole Article|Article unique", re.IGNORECASE)
-FOOTNOTE_LINE = re.compile(r"[(\[] ?\d+ ?[)\]] ?(OJ|JO|ABl)\b|ELI: |ISSN ")
+UNNUMBERED_ARTICLE = re.compile(r"(?i:Sole Article|Article unique)|Article [A-S](\.\d+)?")
+# A footnote, a footer, or a row of a legacy table.
+NOT_PROSE_LINE = re.compile(
+    r"[(\[] ?\d+ ?[)\]] ?(OJ|JO|ABl)\b|ELI: |ISSN |(?!\S{0,5}[-—.)] \|[^|]*\|$).*\|.*\|$"
+)
 WORD = re.compile(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹]{2,}")
 VOID = {"br", "hr", "img", "col", "meta", "link", "input"}
 INLINE = {"a", "span", "b", "i", "em", "strong", "sup", "sub", "u"}
@@ -37,6 +41,7 @@ class Markup(HTMLParser):
         self.open: list[tuple[str, set[str]]] = []
         self.blocks: list[tuple[str, set[str]]] = []
         self.text = ""
+        self.rows: list[list[int]] = []  # for each open table row, the block at which each cell starts
 
     def end_block(self) -> None:
         if text := " ".join(self.text.replace("\xad", "").split()):
@@ -50,6 +55,10 @@ class Markup(HTMLParser):
             self.text += " "
         elif tag not in INLINE:
             self.end_block()
+        if tag == "tr":
+            self.rows.append([])
+        elif tag == "td" and self.rows:
+            self.rows[-1].append(len(self.blocks))
         if tag not in VOID:
             found = dict(attrs)
             names = {re.sub("^c?oj-", "", name) for name in (found.get("class") or "").split()}
@@ -60,23 +69,36 @@ class Markup(HTMLParser):
     def handle_endtag(self, tag: str) -> None:
         if tag not in INLINE and tag != "br":
             self.end_block()
+        if tag == "tr" and self.rows:
+            self.end_row(sorted(set(self.rows.pop()) - {len(self.blocks)}))
         tags = [name for name, _ in self.open]
         if tag in tags:
             del self.open[len(tags) - 1 - tags[::-1].index(tag) :]
+
+    def end_row(self, cells: list[int]) -> None:
+        """Three filled cells make a row of data or of contents, unless the second is a label or "="."""
+        if len(cells) > 2 and len(self.blocks[cells[1]][0]) > 5:
+            for _, names in self.blocks[cells[0] :]:
+                names.add("table")
 
     def handle_data(self, data: str) -> None:
         self.text += data
 
 
 def count_in_sequence(lines: list[str]) -> int:
-    """Articles in a page without classes: those that continue the numbering, or start it again."""
-    count = last = 0
-    for line in lines:
-        count += bool(SOLE_ARTICLE.fullmatch(line))
+    """Articles in a page without classes: those that carry the numbering on, or start it again.
+
+    Once a line has opened with a quotation mark, only the very next number counts.
+    """
+    count, last, quoting = 0, 0, False
+    for before, line in zip(["", *lines], lines, strict=False):
+        count += bool(UNNUMBERED_ARTICLE.fullmatch(line))
+        quoting = quoting or (before.endswith(":") and line[:1] in "\"'‘«„")
         if match := ARTICLE_LINE.fullmatch(line):
             number = int(match[1] or 1)
-            if number == last if match[2] else number in (1, last + 1) or not last:
-                count, last = count + 1, number
+            follows = number in (1, last + 1) or (number > last and not quoting)
+            if (number == last and not quoting) if match[2] else follows:
+                count, last, quoting = count + 1, number, False
     return count
 
 
@@ -97,9 +119,13 @@ def count_markup(path: Path) -> tuple[int, Counter[str]]:
     prose = [
         (text, names)
         for text, names in blocks
-        if not any(map(NOT_PROSE_CLASSES.fullmatch, names)) and not FOOTNOTE_LINE.match(text)
+        if not any(map(NOT_PROSE_CLASSES.fullmatch, names)) and not NOT_PROSE_LINE.match(text)
     ]
-    own = [(re.sub(r"[►◄]\w*", "", text).strip(), names) for text, names in prose if "<td>" not in names]
+    own = [
+        (re.sub(r"[►◄]\w*|\[[\d*]+\]$", "", text).strip(), names)
+        for text, names in prose
+        if "<td>" not in names
+    ]
     if any(names & ARTICLE_CLASSES for _, names in blocks):
         headings = [text for text, names in own if names & ARTICLE_CLASSES and re.match(r"\w", text)]
         articles = sum(

@@ -42,12 +42,15 @@ def make_document(
         or (celex_from_title(page.title, language) if kind == "act" else None)
         or fallback_key(filename, " ".join([page.title, *(text for _, text, _ in lines)]))
     )
+    if key.startswith("6") and find_celex(key) == key:  # the sector of case law
+        kind = "judgment"
+    sections = build_tree(lines, words, has_preamble=kind == "act")
     return Document(
         key=key,
         language=language,
-        kind="judgment" if key.startswith("6") and find_celex(key) == key else kind,
-        title=page.title,
-        sections=build_tree(lines, words, page.title),
+        kind=kind,
+        title=page.title or next(filter(None, (section.label or section.title for section in sections)), ""),
+        sections=sections,
         work_key=work_key(key),
         edition=page.edition,
         published_on=page.published_on,

@@ -9,22 +9,32 @@ from functools import cache
 
 from structdb.loaders.eurlex.words import Words
 
-LONG_LINE = 1500
+_LONG_LINE = 1500
 _UP, _LOW = "A-ZÀ-ÞА-ЯΑ-Ω", "a-zß-ÿа-яά-ω"
 _QUOTE = "[\"'‘“«„]?"
 _POINT = r"\((?:[a-z]{1,2}|[ivx]{1,5}|\d{1,3}[a-z]?)\)"
 _NUMBERED = rf"\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}[a-z]?\.\ *(?:[{_UP}\"'][{_LOW} ]|\(a\))"
-_OPENS_QUOTE = re.compile(r"(?:[\s:][\"']|[‘«“])$")
-_IN_SENTENCE = re.compile(rf"(?:[{_LOW},] +|\()$")
-_CITES = re.compile(rf"(?:\b[{_LOW}]{{1,5}}|,) {{1,2}}$|\($")  # "in", "under", "with", "dans l'"
+_OPENS_QUOTE = re.compile(r"(?::\s*|[.;]\s+|\n)[\"'‘«“] ?$")
+_IN_SENTENCE = re.compile(rf"(?:[{_LOW},] +[\"'‘«“]?|\(|l')$")
+_CITES = re.compile(rf"(?:\b[{_LOW}]{{1,5}}|,) {{1,2}}$|[(']$")  # "in", "under", "with"
 _GLUED = re.compile(rf"[{_LOW}]\.[{_UP}][{_LOW}]")
 _WORD_THEN_LINE = re.compile(
     rf"[{_UP}](?<=[{_LOW}]{{3}}.)|[{_UP}](?<=[\d)].)(?=[{_LOW}]{{2}}|[{_UP}]{{2}}[{_UP} ])"
 )
 
 
-def unflatten(line: str, words: Words) -> str:
-    """The same text, with a line break wherever it shows that one stood."""
+def unflatten(text: str, words: Words) -> str:
+    """The same text, with a line break wherever it shows that one was lost."""
+    lines = text.split("\n")
+    limit = min(_LONG_LINE, max(len(text) // 2, 300))
+    if 2 * sum(size for size in map(len, lines) if size > limit) >= len(text):
+        return _break(text, words)
+    if max(map(len, lines)) <= 3 * _LONG_LINE:
+        return text
+    return "\n".join(_break(line, words) if len(line) > 3 * _LONG_LINE else line for line in lines)
+
+
+def _break(line: str, words: Words) -> str:
     patterns = _patterns(words)
     glued = len(_GLUED.findall(line, 0, 20_000)) >= 2
     line = _break_at_articles(line, patterns["article"])
@@ -60,7 +70,7 @@ def _break_at_articles(line: str, pattern: re.Pattern[str]) -> str:
             start -= 1
         elif _IN_SENTENCE.search(before):
             # Only a heading's name, which ends without a full stop, can stand before an article.
-            if not expected or after[:1] == "(" or _CITES.search(before):
+            if not expected or after[:1] == "(" or (match["stop"] and _CITES.search(before)):
                 continue
             last = number
         elif expected or last < number <= last + 3 or number == 1:
@@ -83,17 +93,19 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
         return "|".join(re.escape(word.upper()) for word in words.listed(*keys)) or "(?!)"
 
     article, conjunction, opener = exactly("article"), exactly("conjunctions"), exactly("openers")
+    division = f"{capitals('part', 'title', 'chapter', 'section')}|{exactly('section', 'chapter')}"
+    number = r"(?:[IVX]{1,5}|\d{1,2}|[A-H])"
     formula = rf"{capitals('enacting')}|{exactly('done')}"
     preamble = rf"{exactly('citation')}|{exactly('whereas')}"
     label = rf"{_QUOTE}(?:{_POINT}\ *(?!(?:{conjunction})\ \()[^\s,.;)]|[-—]\ )"
     patterns = {
         "article": rf"""(?:{article})\ +
             (?:(?P<digits>\d{{1,4}})(?P<suffix>[a-z](?![a-z])|\.\d\d?(?=[{_UP}]))?|premier)
-            (?=\ *(?:[{_UP}][{_LOW}\ ]|(?!TFEU|TE[UC]|EC\ T|E?EC\b[^ ]|E?EC\ [^dD])[{_UP}]{{2}}|{_NUMBERED}|1\ ?\.\ |\(1\)\ *[{_UP}]|[\"'‘]\w|$)
-              | \ +\(a\)\ | \(a\)\ [{_UP}] | (?P<stop>\.\ *[{_UP}\"'(]))""",
-        "division": rf"""(?:(?:{capitals("part", "title", "chapter", "section")}|{exactly("section", "chapter")})
-            \ (?:[IVX]{{1,5}}|\d{{1,2}}|[A-H])|(?:{capitals("annex")})(?:\ (?:[IVX]{{1,5}}|\d{{1,2}}|[A-H]))?)
-            (?=\ *(?:[{_UP}][{_LOW}]|>)|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
+            (?=\ *(?:[{_UP}][{_LOW}\ ] | (?!TFEU|TE[UC]|E?EC\ T|E?EC\b[^ ])[{_UP}]{{2}}
+                    | {_NUMBERED} | 1\ ?\.\  | \(1\)\ *[{_UP}] | [\"'‘]\w | $)
+              | \ +\(a\)\  | \(a\)\ [{_UP}] | (?P<stop>\.\ *[{_UP}\"'(]))""",
+        "division": rf"""(?:(?:{division})\ {number}|(?:{capitals("annex")})(?:\ {number})?)
+            (?=\ *(?:[{_UP}][{_LOW}])|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
         # Each starts with the mark that ends a line, which lets the search skip from mark to mark.
         "stop": rf"""[.:;,](?:
               (?<=[:;])\ *(?:(?:{conjunction})\ *)?(?={label}|{_NUMBERED})
@@ -115,4 +127,4 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
         "name": rf"""\n(?:{article})\ +\d+[a-z]?\n\ *(?!(?:{opener})\ )[{_UP}][^\n.:;]{{2,120}}?(?<!,)
             (?=\ +(?:(?:{opener})(?<!Member\ States)\ +[{_LOW}{_UP}]|Member\ States\ (?:shall|may)|1\.\ ))""",
     }
-    return {name: re.compile(pattern, re.VERBOSE) for name, pattern in patterns.items()}
+    return {name: re.compile(pattern, re.VERBOSE | re.MULTILINE) for name, pattern in patterns.items()}

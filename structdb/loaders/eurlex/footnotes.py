@@ -6,7 +6,8 @@ from structdb.loaders.eurlex.lines import Page
 from structdb.loaders.eurlex.words import Words
 
 _NOTE = re.compile(r"[(\[](\d{1,3}|\*+\d*)[)\]] ?(?=\S)")
-_CALL = re.compile(r"[(\[](\d{1,3})[)\]]")
+_CALL = re.compile(r"\((\d{1,3})\)")
+_BRACKETED_CALL = re.compile(r" ?(?<!\n)\[(?:\d{1,3}|\*+)\]")  # no list label looks like this
 # The Official Journal sets two spaces after a footnote's number, and three after a paragraph's.
 _TYPESET_NOTE = re.compile(r"\n\((?:\d{1,3}|\*+\d*)\)[ \xa0]\xa0(?![ \xa0])[^\n]*")
 _ARTICLE_NUMBER = re.compile(r"(?<![\d/.])\d{1,3}[a-z]{0,2}(?: ?\(\w{1,4}\))*,?$")
@@ -31,7 +32,7 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
                 signed = 0
         else:
             number = int(match[1]) if match[1].isdigit() else 0
-            cites = line.startswith(journal, match.end())
+            cites = line[0] == "[" or line.startswith(journal, match.end())
             if cites or signed > 0 or (number and number == expected and len(line) < 250):
                 page.leave_out("footnotes", line)
                 expected = number + 1
@@ -42,6 +43,7 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
 
 def drop_calls(text: str, notes: int, words: Words, page: Page) -> str:
     """The text without its footnote calls, which count up from (1) and follow no "Article 5" or "point"."""
+    text, bracketed = _BRACKETED_CALL.subn("", text) if "[1]" in text or "[*]" in text else (text, 0)
     cited, pieces, done, last = tuple(words.listed("cited")), [], 0, 0
     for match in _CALL.finditer(text):
         start, number = match.start(), int(match[1])
@@ -59,6 +61,5 @@ def drop_calls(text: str, notes: int, words: Words, page: Page) -> str:
             continue
         pieces.append(text[done:start].rstrip(" "))
         done, last = match.end(), number
-    if pieces:
-        page.left_out["footnotes"] += len(pieces)
+    page.left_out["footnotes"] += len(pieces) + bracketed
     return "".join([*pieces, text[done:]])

@@ -42,6 +42,8 @@ def is_heading(
     name = heading.name or ""
     if name and (name[-1] in ".:;," or len(name) > _LONGEST_NAME) and not name.isupper():
         return False
+    if "....." in name:  # leads to a page number
+        return False
     if heading.kind in ("annex", "appendix"):
         # Correlation tables and contents list "Annex I" too, but not in capitals above a text.
         following = words.heading(lines[after][1]) if after < len(lines) else None
@@ -49,15 +51,21 @@ def is_heading(
             return heading.label.isupper() and not name and (in_annex or last_article > 0)
         if heading.label.split()[-1 if words.number_first else 0].isupper():
             return not name or last_article > 0 or in_annex or _text_follows(lines, after, words, heading, 3)
-        return (not name and not following) and _text_follows(lines, after, words, heading, 3)
+        alone = not (name or following or heading.label.endswith("."))
+        return alone and _text_follows(lines, after, words, heading, 3)
     if heading.kind != "article":
         return _text_follows(lines, after, words, heading, 10)
     number = number_of(heading)
     in_order = number == last_article + 1 or (number == last_article and not heading.number.isdigit())
     if in_order and last_article and not in_annex:
         return True
-    if (in_annex or name) and not in_order and number != 1:
+    if (in_annex or name) and not (in_order or number == 1 or 0 < last_article < number <= last_article + 3):
         return False
+    if last_article and number > 1 and not in_order:
+        before = lines[after - 2][1]
+        inserted = heading.number[-1].isalpha() and abs(number - last_article) > 3  # into another act
+        if inserted or (before[-1].islower() and len(before) > _LONGEST_NAME // 2):
+            return False
     return _text_follows(lines, after, words, heading, 5)
 
 
@@ -65,7 +73,7 @@ def _text_follows(lines: list[Line], after: int, words: Words, heading: Heading,
     """Whether prose comes within reach, and before the next heading of the same kind."""
     article = words.listed("article")[0]
     for _, text, _ in lines[after : after + reach]:
-        if (text[-1] in ".:;" and text.count(" ") >= 3) or (text.startswith("1. ") and text.count(" ") > 8):
+        if (text[-1] in ".:;," and text.count(" ") >= 3) or (text.startswith("1. ") and text.count(" ") > 8):
             return True
         other = words.heading(text) if len(text) < _LONGEST_NAME else None
         if other and other.kind == heading.kind:

@@ -17,7 +17,7 @@ from structdb.loaders.eurlex.plain import read_text
 from structdb.loaders.eurlex.refusals import why_no_document
 from structdb.text.normalize import normalize
 
-_PORTAL_PARTS = etree.XPath("//div[starts-with(@id, 'document') and number(substring(@id, 9)) > 0]")
+_PORTAL_PART = re.compile(r"document\d+")
 _OWN_CLASS = re.compile(
     r"c?oj-|(?:hd-(?:lg|ti)|doc-ti|s?ti-art|ti-section-1|title-(?:doc|article|annex)-\w+|sum-title-1"
     r"|Typedudocument\w*|Titrearticle|Annexetitre|C\d\d[A-Z]\w+)$"
@@ -59,11 +59,12 @@ def parse_html(data: bytes) -> HtmlElement:
 def read_act_html(root: HtmlElement, *, filename: str, language: str | None = None) -> Document:
     """The act or judgment in a page. Several documents in one page are concatenated."""
     page = Page()
-    parts = _PORTAL_PARTS(root)
+    ids = [(div, name) for div in root.iter("div") if (name := div.get("id"))]
+    parts = [div for div, name in ids if _PORTAL_PART.fullmatch(name)]
     content = parts or root.findall("body")
     opening = list(islice((p for part in content for p in part.iter("p")), _OPENING_PARAGRAPHS))
     classes = {name for p in opening for name in (p.get("class") or "").split()}
-    legacy = [div for part in content for div in part.xpath(".//div[@id='TexteOnly']")]
+    legacy = [div for div, name in ids if name == "TexteOnly"]
     if legacy:
         _read_legacy(root, legacy, page, language)
     elif (
@@ -87,7 +88,7 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
 def _stated_celex(root: HtmlElement) -> str | None:
     """The number in the portal's metadata, or in a page title that is about nothing else."""
     title = (root.findtext(".//title") or "").strip()
-    stated = root.xpath("//meta[@name='WT.z_docID']/@content")[-1:]
+    stated = [meta.get("content", "") for meta in root.iter("meta") if meta.get("name") == "WT.z_docID"][-1:]
     if title.startswith("EUR-Lex") or " " not in title:
         stated.append(title)
     return next(filter(None, map(find_celex, stated)), None)
@@ -128,7 +129,7 @@ def _read_front(page: Page, opening: list[HtmlElement]) -> None:
     else:
         front = [reference]
     lines = [text for element in front for p in element.iter("p") if (text := text_of(p))]
-    read_reference(page, lines)
+    read_reference(page, lines if len(front) > 1 else list(map(text_of, opening)))
     page.leave_out("page header", " ".join(lines))
     for element in front:
         element.clear(keep_tail=True)

@@ -11,6 +11,7 @@ UNKNOWN = "unknown"
 TEXT = "text"  # the markup says that this is no heading
 LABEL = "label"  # belongs to the next line
 TITLE = "title"  # of the document, an annex or an attached document
+ATTACHMENT = "attachment"  # a title that is never the document's own
 DIVISION = "division"
 ARTICLE = "article"
 NAME = "name"  # of the heading before it

@@ -20,7 +20,8 @@ _ROLES = {
     roles.LABEL: "count grid-list-column-1",
     roles.TITLE: "doc-ti no-doc-c title-doc-first title-doc-last title-annex-1 Statut Typedudocument "
     "Titreobjet Typedudocument_cp Titreobjet_cp Accompagnant_cp Typeacteprincipal_cp Objetacteprincipal_cp "
-    "IntrtEEE IntrtEEE_cp Annexetitre Exposdesmotifstitre Fichefinanciretitre",
+    "IntrtEEE IntrtEEE_cp Annexetitre",
+    roles.ATTACHMENT: "Exposdesmotifstitre Fichefinanciretitre",
     roles.DIVISION: "ti-section-1 title-division-1 SectionTitle ChapterTitle PartTitle",
     roles.ARTICLE: "ti-art title-article-norm Titrearticle",
     roles.NAME: "sti-art ti-section-2 stitle-article-norm title-division-2 title-annex-2",
@@ -42,15 +43,18 @@ _LEFT_OUT = {
     "CrossReference_cp disclaimer",
 }
 _MEANINGS = {name: meaning for meaning, names in (_ROLES | _LEFT_OUT).items() for name in names.split()}
-_INLINE = frozenset(
-    "a span b i u em strong sup sub font small big abbr acronym cite code q s mark ins bdi bdo nobr wbr".split()
+_INLINE = frozenset({
+    "a", "span", "b", "i", "u", "em", "strong", "sup", "sub", "font", "small", "big", "abbr", "acronym",
+    "cite", "code", "q", "s", "mark", "ins", "bdi", "bdo", "nobr", "wbr",
+})  # fmt: skip
+_NO_TEXT = frozenset(
+    {"script", "style", "noscript", "template", "head", "title", "svg", "button", "select", "img", "hr"}
 )
-_NO_TEXT = frozenset("script style noscript template head title svg button select math img hr col".split())
 _CELL_CLASSES = ("tbl-txt", "tbl-hdr", "tbl-norm", "tbl-left", "tbl-cod", "hd-column")
 _LAYOUT_CLASSES = ("normal", "oj-normal", "tbl-num", "oj-tbl-num")  # the Official Journal marks its data
 _NOTE_LINK = re.compile(r"#(?:ntr[\d*]|E\d{4}|t-ECR|footnote\d|Footnote)")
 _CALL = "\ue000"  # holds a footnote call's place, until the brackets around it are known
-_CALLS = re.compile(rf"\(\s?{_CALL}\s?\)|{_CALL}")
+_CALLS = re.compile(rf"\(\s?{_CALL}\s?\)|{_CALL}(?: (?=[.,;:)]))?")
 _CELL_LABEL = re.compile(r"(?=.*[\d\W])\S{1,12}(?: bis\W?| ter\W?)?")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _EXPONENT = re.compile(r"\s*[-+−–]?\s?\d+")
@@ -186,24 +190,24 @@ class _Walker:
                 self.row(row, role, depth, nesting)
 
     def row(self, cells: list[HtmlElement], role: str, depth: int, nesting: int) -> None:
+        lines, depth = self.page.lines, depth + (len(cells) > 1)
         if len(cells) > 2:
             cells = [cell for cell in cells if len(cell) or (cell.text or "").strip()]
-        if len(cells) > 2 and text_of(cells[1]) == "=":  # explains a formula's symbol
-            start, prefix = len(self.page.lines), normalize(f"{cells[0].text_content()} =")
-            self.row(cells[2:], role, depth + 1, nesting)
-            rest = [text for _, text, _ in self.page.lines[start : start + 1]]
-            self.page.lines[start : start + 1] = [(role, " ".join([prefix, *rest]), depth + 1)]
-            return
-        if len(cells) > 2 and text_of(cells[-1]).isdigit():  # a number, a heading and a page
+        equation = len(cells) > 2 and text_of(cells[1]) == "="  # a formula's symbol and its meaning
+        if len(cells) > 2 and not equation and text_of(cells[-1]).isdigit():  # number, heading and page
             self.page.leave_out("contents", " ".join(map(text_of, cells)))
             return
-        lines, depth = self.page.lines, depth + (len(cells) > 1)
+        first = len(lines)
         for cell in cells:
             start = len(lines)
             self.walk(cell, role, depth, nesting + 2)
             self.flush(role, depth)
             if len(lines) == start + 1 and cell is not cells[-1] and _CELL_LABEL.fullmatch(lines[-1][1]):
                 lines[-1] = (roles.LABEL, lines[-1][1], depth)
+        if equation and len(lines) > first:
+            lines[first : first + 3] = [
+                (roles.TEXT, " ".join(line[1] for line in lines[first : first + 3]), depth)
+            ]
 
     def masthead(self, table: HtmlElement) -> None:
         page = self.page

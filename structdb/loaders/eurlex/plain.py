@@ -4,7 +4,7 @@ import re
 
 from structdb.document import Document
 from structdb.loaders.eurlex.act import choose_language, make_document
-from structdb.loaders.eurlex.flattened import LONG_LINE, unflatten
+from structdb.loaders.eurlex.flattened import unflatten
 from structdb.loaders.eurlex.footnotes import drop_calls, drop_notes, drop_typeset_notes
 from structdb.loaders.eurlex.header import has_header, read_header
 from structdb.loaders.eurlex.lines import UNKNOWN, Page
@@ -37,7 +37,7 @@ def looks_like_act(text: str) -> bool:
         if table["article"][0].lower() not in folded:
             continue
         words = words_for(language)
-        lines = _lines(_with_breaks(sample, language))
+        lines = _lines(unflatten(sample, words))
         headings = [found for line in lines if len(line) < 200 and (found := words.heading(line))]
         articles = sum(heading.kind == "article" and not heading.name for heading in headings)
         cites = any(words.citation.match(line) or words.whereas.match(line) for line in lines[:30])
@@ -60,7 +60,7 @@ def read_text(page: Page, text: str, language: str | None) -> None:
         text = _PLACEHOLDER.sub("\n", text)
     page.language = choose_language(page, text, language)
     words = words_for(page.language)
-    lines = _lines(_with_breaks(_SPACED_NUMBER.sub(r"(\1)", text) if "( " in text else text, page.language))
+    lines = _lines(unflatten(_SPACED_NUMBER.sub(r"(\1)", text), words))
     if " |" in text:
         lines = _without_tables(lines, page)
     if not notes:
@@ -84,13 +84,3 @@ def _without_tables(lines: list[str], page: Page) -> list[str]:
         else:
             page.leave_out("tables", " ".join(cells))
     return kept
-
-
-def _with_breaks(text: str, language: str) -> str:
-    """Unflatten a text most of which stands in lines longer than any paragraph."""
-    lines = text.split("\n")
-    limit = min(LONG_LINE, max(len(text) // 2, 300))
-    if 2 * sum(size for size in map(len, lines) if size > limit) < len(text):
-        return text
-    words = words_for(language)
-    return "\n".join(unflatten(line, words) if len(line) > limit else line for line in lines)

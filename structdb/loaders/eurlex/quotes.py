@@ -19,7 +19,7 @@ class Quotes:
     def __init__(self, lines: list[Line], words: Words) -> None:
         self._lines, self._words = lines, words
         self.mark = ""  # the one that opened the current quotation
-        self._depth = 0
+        self._depth = 0  # the least at which its own list labels can stand
         self._article: int | None = None  # the last one quoted
         self._next_close: dict[str, int] = {}
 
@@ -34,7 +34,7 @@ class Quotes:
         if first:
             if text[0] not in OPENING_QUOTES or not self._opens(at, introduced, heading is not None):
                 return role == roles.QUOTED
-            self.mark, self._depth, self._article = text[0], depth, None
+            self.mark, self._depth, self._article = text[0], depth + (role != roles.LABEL), None
         if number is not None:
             self._article = number
         if _closes(text, self.mark, first):
@@ -61,7 +61,7 @@ class Quotes:
     def _was_left_open(self, at: int, number: int | None, article: int) -> bool:
         """A missing closing mark must not swallow the rest of the act."""
         role, text, depth = self._lines[at]
-        if depth < self._depth - 1 or (depth == 0 < self._depth and role != roles.TEXT):
+        if depth < self._depth - (role != roles.LABEL):
             return True
         if depth:
             return False
@@ -71,7 +71,7 @@ class Quotes:
             return False
         if self._article is not None and number - self._article in (0, 1):
             return False
-        return number == article + 1 or (
+        return number in (1, article + 1) or (
             article < number <= article + 4 and self._lines[at - 1][1][-1] in '."'
         )
 

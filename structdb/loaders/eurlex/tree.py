@@ -1,5 +1,7 @@
 """Turns an act's lines into its tree, whatever markup they came from."""
 
+import re
+
 from structdb.document import Paragraph, Section
 from structdb.loaders.eurlex import lines as roles
 from structdb.loaders.eurlex.headings import contents_end, is_heading, is_name, number_of
@@ -11,19 +13,21 @@ from structdb.loaders.eurlex.quotes import Quotes
 from structdb.loaders.eurlex.words import Heading, Words
 
 _PROSE = (roles.UNKNOWN, roles.TEXT)
+_GLUED_NUMBER = re.compile(r"(?:[IVX]{1,5}|\d{1,4})$")  # "KAPITELX"
+_LONGEST_LABEL = 20
 _LONGEST_SIGNATURE = 130
 
 
-def build_tree(lines: list[Line], words: Words, title: str) -> list[Section]:
+def build_tree(lines: list[Line], words: Words, has_preamble: bool) -> list[Section]:
     """The sections of an act, from the lines under its title."""
-    builder = _Builder(lines, words, title)
+    builder = _Builder(lines, words, has_preamble)
     builder.run()
     return builder.outline.sections
 
 
 class _Builder:
-    def __init__(self, lines: list[Line], words: Words, title: str) -> None:
-        self.lines, self.words, self.title = lines, words, title
+    def __init__(self, lines: list[Line], words: Words, has_preamble: bool) -> None:
+        self.lines, self.words = lines, words
         self.at = 0  # the next line to read
         self.outline = Outline()
         self.lists = Lists()
@@ -32,7 +36,7 @@ class _Builder:
         self.inner_label: str | None = None
         self.label_depth = 0
         self.preamble: Preamble | None = None
-        self.preamble_due = True
+        self.preamble_due = has_preamble
         self.signing = False
         self.article = 0  # the number of the last one
         self.quotes = Quotes(lines, words)
@@ -57,7 +61,7 @@ class _Builder:
         if self.signing and self._signature(text):
             return
         label = None
-        if is_label:
+        if is_label and len(text) <= _LONGEST_LABEL:
             label, text = text, ""
         elif match := LABEL.match(text):
             label, text = match[0].rstrip(), text[match.end() :]
@@ -148,11 +152,12 @@ class _Builder:
             self._sign(text, "formula" if self.words.binding.match(text) else "signature")
         elif depth and role in (roles.ARTICLE, roles.DIVISION, roles.TITLE):
             self._paragraph(text, depth, "quote")
-        elif role == roles.TITLE:
+        elif role in (roles.TITLE, roles.ATTACHMENT):
             self._title(text)
         elif role in (roles.ARTICLE, roles.DIVISION):
             kind = "article" if role == roles.ARTICLE else "section"
-            self._heading(self.words.heading(text) or Heading(kind, text, "", None), marked=True)
+            heading = self.words.heading(text) or self.words.heading(_GLUED_NUMBER.sub(r" \g<0>", text, 1))
+            self._heading(heading or Heading(kind, text, "", None), marked=True)
         elif len(text) > 300 or (text[-1] in ".:;" and text.count(" ") > 8):
             self._paragraph(text, depth)  # prose, set in a heading's style
         elif role in roles.SUBHEADINGS and not depth and not self.outline.holds_text():
@@ -201,9 +206,6 @@ class _Builder:
             self._heading(heading._replace(name=name or None), marked=True)
             return
         self._open("document", None, " ".join(parts))
-        if " ".join(parts) == self.title:  # a proposal repeats its title after the memorandum
-            self.outline.sections.pop()
-            self.outline.close_all()
         self.article, self.preamble_due = 0, True
 
     def _sign(self, text: str, kind: str) -> None:

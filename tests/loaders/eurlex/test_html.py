@@ -1,0 +1,227 @@
+from datetime import date
+
+import pytest
+
+from structdb.errors import BadInput
+from tests.loaders.eurlex.pages import (
+    item,
+    journal_page,
+    labels,
+    legacy_page,
+    load,
+    masthead,
+    outline,
+    p,
+    texts,
+)
+
+ARTICLE = p("ti-art", "Article 1") + p("normal", "Kites shall fly.")
+
+
+def test_articles_quoted_in_an_amending_act_are_not_its_own():
+    quoted = p("ti-art", "‘Article 2") + p("normal", "Use ‘string’.") + p("ti-art", "Article 3")
+    page = journal_page(
+        p("ti-art", "Article 1")
+        + item("(1)", "the following Articles are inserted:", quoted + p("normal", "Fly low.’;"))
+        + item("(2)", "Article 9 is deleted.")
+        + p("ti-art", "Article 2")
+        + p("normal", "It applies at once.")
+    )
+
+    assert outline(load(page)) == [
+        "[article] Article 1",
+        " text (1) the following Articles are inserted:",
+        " quote ‘Article 2 < (1)",
+        " quote Use ‘string’. < (1)",
+        " quote Article 3 < (1)",
+        " quote Fly low.’; < (1)",
+        " text (2) Article 9 is deleted.",
+        "[article] Article 2",
+        " text It applies at once.",
+    ]
+
+
+def test_a_quotation_that_is_never_closed_does_not_swallow_the_act():
+    page = legacy_page(
+        "Article 1",
+        "Point (a) is replaced by the following:",
+        '"(a) kites.',
+        "Article 2",
+        "It applies at once.",
+    )
+
+    assert labels(load(page)) == ["Article 1", "Article 2"]
+
+
+def test_data_tables_are_left_out_and_counted_but_a_formulas_symbols_are_kept():
+    data = '<table class="table"><tr><td>Red kite</td><td>12</td></tr></table>'
+    symbols = "".join(
+        f"<tr><td>{p('normal', s)}</td><td>=</td><td>{m}</td></tr>"
+        for s, m in [("W", "wind;"), ("L", "lift.")]
+    )
+    document = load(
+        journal_page(ARTICLE + p("doc-ti", "ANNEX I", "Sizes") + data + f"<table>{symbols}</table>")
+    )
+
+    assert outline(document)[2:] == ["[annex] ANNEX I: Sizes", " text W = wind;", " text L = lift."]
+    assert document.left_out["tables"] == 3
+
+
+def test_an_exponent_does_not_join_its_number():
+    page = journal_page(
+        p("normal", 'At most 10<span class="super">5</span> m<sup>2</sup> of n<sup>o</sup> 1.')
+    )
+
+    assert texts(load(page)) == ["At most 10⁵ m² of no 1."]
+
+
+@pytest.mark.parametrize("joint", ["", "</body></html><html><head><title>x</title></head><body>"])
+def test_documents_in_one_page_are_concatenated(joint):
+    second = masthead() + p("doc-ti", "PROTOCOL", "on string") + ARTICLE
+    document = load(journal_page(ARTICLE + p("doc-ti", "ANNEX") + p("normal", "A list.") + joint + second))
+
+    assert [(section.kind, section.title) for section in document.sections] == [
+        ("article", None),
+        ("annex", None),
+        ("section", "PROTOCOL on string"),
+    ]
+    assert labels(document) == ["Article 1", "Article 1"]
+
+
+def test_a_consolidated_text_keeps_text_directly_in_divs_and_no_markers():
+    page = (
+        p("reference", "02099R0007 — EN — 04.05.2099 — 000.002")
+        + "<hr/>"
+        + p("disclaimer", "This text has no legal effect.")
+        + item("►M1", "Amending act")
+        + "<hr/>"
+        + p("arrow", "▼B")
+        + p("title-doc-first", "REGULATION (EU) 2099/7")
+        + p("title-article-norm", "Article 1")
+        + p("modref", "▼M1 —————")
+        + '<div class="norm"><span class="no-parag">1.</span><div class="norm inline-element">'
+        + "It covers <a>►M1</a> these kites<span> ◄ </span>:"
+        + '<div class="grid-container grid-list"><div class="list grid-list-column-1"><span>(a) </span></div>'
+        + f'<div class="grid-list-column-2">{p("norm", "red ones.")}</div></div></div></div>'
+    )
+    document = load(page)
+
+    assert outline(document) == [
+        "[article] Article 1",
+        " text 1. It covers these kites:",
+        " item (a) red ones. < 1.",
+    ]
+    assert (document.key, document.work_key) == ("02099R0007-20990504", "32099R0007")
+    assert document.published_on == date(2099, 5, 4)
+
+
+def test_an_old_consolidation_without_classes_is_read_by_its_wording():
+    lines = ["1994L0004 — EN — 01.01.1999 — 003.001", "No legal effect", "▼B", "COUNCIL DIRECTIVE 94/4/EC"]
+    lines += ["Article 1", 'Kites<a name="src.E0001"/> (<a href="#E0001">1</a>) shall fly at noon.']
+    lines += ['(<a href="#src.E0001">1</a>) Opinion of 3 May.']
+    document = load("".join(f'<p style="margin: 0">{line}</p>' for line in lines))
+
+    assert outline(document) == ["[article] Article 1", " text Kites shall fly at noon."]
+    assert (document.key, document.title) == ("01994L0004-19990101", "COUNCIL DIRECTIVE 94/4/EC")
+
+
+def test_legacy_list_items_and_signatures_do_not_become_article_names():
+    page = legacy_page(
+        "Article 1",
+        "(a) red kites",
+        "(b) blue kites shall be registered.",
+        "Article 2",
+        "Done at Rome, 1 May 1971",
+    )
+
+    assert [node.title for node in load(page).walk() if node.kind == "article"] == [None, None]
+
+
+def test_a_proposal_has_its_memorandum_and_its_articles():
+    page = (
+        p("Emission", "Brussels, 13.1.2099")
+        + p("Statut", "Proposal for a")
+        + p("Typedudocument_cp", "COUNCIL DECISION amending Decision 2099/1/EU")
+        + p("Exposdesmotifstitre", "EXPLANATORY MEMORANDUM")
+        + p("li ManualHeading1", '<span class="num">1.</span><span>CONTEXT</span>')
+        + p("Normal", 'Kites are in use<a class="footnoteRef">1</a>.')
+        + p("Typedudocument", "COUNCIL DECISION")
+        + p("Titrearticle", "<span>Article 1</span><span><br>Scope</span>")
+        + p("Normal", "Kites shall fly.")
+        + '<dl id="footnotes"><dd>(1) See above.</dd></dl>'
+    )
+    document = load(page, language="en")
+
+    assert outline(document) == [
+        "[section] EXPLANATORY MEMORANDUM",
+        " [section] 1.: CONTEXT",
+        "  text Kites are in use.",
+        "[section] COUNCIL DECISION",
+        " [article] Article 1: Scope",
+        "  text Kites shall fly.",
+    ]
+    assert document.key.startswith("page-")
+    assert document.published_on == date(2099, 1, 13)
+
+
+def test_a_judgment_is_plain_sections_and_paragraphs():
+    page = (
+        "<html><head><title>62099CJ0001</title></head><body>"
+        + p("coj-sum-title-1", "JUDGMENT OF THE COURT", "5 December 2099")
+        + p("coj-normal", "having regard to the written procedure,")
+        + p("coj-sum-title-1", "Legal context")
+        + f"<table><tr><td>{p('coj-count', '1')}</td><td>{p('coj-normal', 'Kites fly.')}</td></tr></table>"
+        + "</body></html>"
+    )
+    document = load(page, language="en")
+
+    assert (document.kind, document.key) == ("judgment", "62099CJ0001")
+    assert document.title == "JUDGMENT OF THE COURT 5 December 2099"
+    assert outline(document)[1:] == [
+        " text having regard to the written procedure,",
+        "[section] Legal context",
+        " text 1 Kites fly.",
+    ]
+
+
+def test_the_language_in_the_page_wins_over_the_users():
+    assert load(journal_page(ARTICLE, language="BG"), language="en").language == "bg"
+
+
+def test_a_number_in_the_file_name_wins_over_the_titles():
+    assert load(journal_page(ARTICLE), "CELEX_32099R0007R(01)_EN_TXT.html").key == "32099R0007R(01)"
+
+
+def portal(content):
+    return f'<html><body><div id="MainContent">{content}</div></body></html>'
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ("<html><script>window.gokuProps = {}</script><body></body></html>", "bot challenge"),
+        ("<html><head><title>300 Multiple-Choice Response</title></head><body>DOC_1</body></html>", "parts"),
+        (portal('<div id="errorDocumentView">Le document n’existe pas.</div>'), "does not exist"),
+        (portal('<div class="alert-info">It cannot be displayed due to its size</div>'), "too large"),
+        (portal('<div class="SearchResult">Regulation on kites</div>'), "search results"),
+        (portal('<p>Log in</p><div id="document1"></div>'), "no text"),
+        ("<html><body><p>My holiday</p></body></html>", "not an EUR-Lex act"),
+        (journal_page(ARTICLE)[:-25], "cut short"),
+        (journal_page(""), "no text"),
+        (journal_page("<div>" * 300 + "Deep."), "nested"),
+        (journal_page("<div>" * 3000 + "Deep."), "nested"),
+        ("", "empty"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_page_without_a_whole_document_is_refused_with_its_cause(page, cause):
+    with pytest.raises(BadInput, match=cause):
+        load(page)
+
+
+def test_no_entity_is_resolved(tmp_path):
+    secret = tmp_path / "secret.txt"
+    secret.write_text("hidden")
+    doctype = f'<!DOCTYPE html [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
+
+    assert "Kites &x; fly." in texts(load(doctype + journal_page(p("normal", "Kites &x; fly."))))

@@ -1,0 +1,174 @@
+import contextlib
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from structdb.errors import BadInput
+from structdb.loaders.eurlex import looks_like_act, read_act_text
+from structdb.loaders.eurlex.words import structure_words, words_for
+from structdb.text.language import LANGUAGES
+from tests.loaders.eurlex.pages import labels, outline, texts
+
+
+def read(*lines, language="en"):
+    return read_act_text("\n".join(lines), filename="act.txt", language=language)
+
+
+def test_i_is_a_letter_after_h_and_a_numeral_under_a_lead_in():
+    document = read(
+        "Article 1",
+        "These count as kites:",
+        "(g) box;",
+        "(h) delta;",
+        "(i) sled, if:",
+        "(i) red;",
+        "(ii) big;",
+        "(j) foil.",
+    )
+
+    assert [line.split("< ")[1] for line in outline(document)[2:]] == ["These"] * 3 + ["(i)"] * 2 + ["These"]
+
+
+def test_a_paragraph_that_starts_with_a_list_keeps_its_number():
+    document = read(
+        "Article 1",
+        "1. Kites shall be flown low.",
+        "2.",
+        "(a)",
+        "Red ones may rise.",
+        "(b)",
+        "Blue ones too.",
+    )
+
+    assert outline(document)[2:] == [" text 2. (a) Red ones may rise.", " item (b) Blue ones too. < 2."]
+
+
+def test_a_defined_term_does_not_open_a_quotation():
+    document = read(
+        "Article 1",
+        "In this Regulation the following apply:",
+        "‘kite’ means a toy;",
+        "‘line’ means a ‘string’.",
+    )
+
+    assert [node.kind for node in document.walk()] == ["article", "text", "text", "text"]
+
+
+def test_contents_and_correlation_tables_hold_no_articles():
+    contents = ["ACT ON KITES", "Article 1", "Scope", "Article 2", "Register"]
+    body = ["Article 1", "Scope", "Kites shall be flown low.", "Article 2", "(repealed)"]
+    table = ["ANNEX", "Correlation table", "Article 1", "Article 1", "Article 2(1)", "Article 2", "—"]
+    document = read(*contents, *body, *table)
+
+    assert labels(document) == ["Article 1", "Article 2"]
+    assert texts(document)[-5:] == table[2:]
+
+
+def test_flattened_articles_are_told_from_their_first_paragraphs_and_from_references():
+    text = "".join(
+        f"Article {n}1. Kites follow Article {n + 1}. They fly.2. So do toys." for n in range(1, 13)
+    )
+    document = read(text)
+
+    assert labels(document) == [f"Article {n}" for n in range(1, 13)]
+    assert outline(document)[-2:] == [" text 1. Kites follow Article 13. They fly.", " text 2. So do toys."]
+
+
+def test_references_are_not_taken_for_footnote_calls():
+    sentence = "Article 5(1) and point (1) apply, as does Directive 89/662/EEC{}."
+    document = read("Article 1", sentence.format(" (1)"), "(1) OJ No L 395, 30. 12. 1989, p. 13.")
+
+    assert texts(document) == [sentence.format("")]
+
+
+def test_rows_between_bars_are_list_items_or_data():
+    document = read("Article 1", "These count as kites:", "(a) | box kites. |", "Red | 12 | 30 % |")
+
+    assert outline(document)[2:] == [" item (a) box kites. < These"]
+    assert document.left_out["tables"] == 4
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "bg|СЪВЕТЪТ НА ЕВРОПЕЙСКИЯ СЪЮЗ,|като взе предвид предложението на Комисията,|като има предвид, че:"
+        "|(1) Хвърчилата летят.|ПРИЕ НАСТОЯЩИЯ РЕГЛАМЕНТ:|ГЛАВА I|Член 1|Обхват|Той се прилага за следното:"
+        "|а) хвърчила.|Настоящият регламент е задължителен в своята цялост."
+        "|Съставено в Брюксел на 1 май 2099 г.",
+        "fr|LE CONSEIL DE L'UNION EUROPÉENNE,|vu la proposition de la Commission,|considérant ce qui suit:"
+        "|(1) Ils volent.|A ADOPTÉ LE PRÉSENT RÈGLEMENT:|CHAPITRE PREMIER|Article premier|Objet"
+        "|Il est applicable aux:|a) ballons.|Le présent règlement est obligatoire dans tous ses éléments."
+        "|Fait à Bruxelles, le 1er mai 2099.",
+    ],
+    ids=["bg", "fr"],
+)
+def test_other_languages_have_the_same_kinds_of_paragraph(lines):
+    language, *lines = lines.split("|")
+    document = read(*lines, language=None)
+
+    assert document.language == language
+    assert " ".join(node.kind for node in document.walk()) == (
+        "preamble formula citation formula recital formula chapter article text item final formula signature"
+    )
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "kind"),
+    [
+        ("hu", "I. FEJEZET", "chapter"),
+        ("hu", "12. cikk", "article"),
+        ("fi", "12 artikla", "article"),
+        ("pt", "Artigo 12.o", "article"),
+        ("hr", "Članak 12.", "article"),
+        ("el", "ΚΕΦΑΛΑΙΟ Ι", "chapter"),
+        ("fr", "Article 12 bis", "article"),
+        ("de", "ERSTER TEIL", "part"),
+        ("en", "Article 5 of the Treaty", None),
+        ("en", "Article 5(1)", None),
+    ],
+)
+def test_headings_are_read_in_each_languages_form(language, text, kind):
+    heading = words_for(language).heading(text)
+
+    assert (heading and heading.kind) == kind
+
+
+def test_every_language_has_structure_words():
+    assert set(structure_words()) == set(LANGUAGES)
+
+
+def test_an_unclear_language_is_refused_naming_the_option():
+    with pytest.raises(BadInput, match="--language"):
+        read("1. Xq zzk.", language=None)
+
+
+def test_prose_that_mentions_articles_is_not_an_act():
+    assert not looks_like_act("Article 5 is often cited.\n\nArticle 6 is too, whereas Article 7 is not.")
+
+
+PIECES = st.sampled_from([
+    "Article 1", "Article 2", "‘Article 3", "CHAPTER I", "Section 2", "ANNEX II", "(a)", "(i)", "1.", "—",
+    "‘(b) red;", "as follows:", "ends.’;", "Scope", "THE COUNCIL,", "Whereas:", "HAS ADOPTED THIS:", '"',
+    "Done at Rome, 2099.", "Kites shall be flown low.", "(h) blue:",
+])  # fmt: skip
+
+
+@given(st.lists(PIECES, min_size=1, max_size=40))
+def test_lines_in_any_order_lose_no_word_and_point_only_backwards(lines):
+    document = read("Article 1", "Kites shall be flown low.", *lines)
+    nodes = list(document.walk())
+    kept = " ".join(
+        f"{node.label or ''} {getattr(node, 'text', None) or getattr(node, 'title', '') or ''}"
+        for node in nodes
+    )
+
+    assert kept.split()[7:] == " ".join(lines).split()
+    assert all(node.lead_in in nodes[:at] for at, node in enumerate(nodes) if getattr(node, "lead_in", None))
+
+
+@given(st.lists(PIECES | st.text(max_size=5), max_size=120), st.sampled_from(["", " ", "\n"]))
+def test_any_text_is_read_or_refused_and_has_no_blank_paragraph(pieces, joint):
+    with contextlib.suppress(BadInput):
+        assert all(re.search(r"\S", text) for text in texts(read(joint.join(pieces))))
