@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 
 from structdb import progress
@@ -53,6 +55,18 @@ class LoadReport:
         return f"{counts['loaded']:,} loaded ({self.tokens:,} tokens){rest}."
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Trees are many small objects without cycles, and searching them takes a tenth of a load."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @dataclass
 class _Batch:
     sources: list[tuple[Source, str]] = field(default_factory=list)  # each with its hash
@@ -71,6 +85,7 @@ class _LoadJob:
     def read(self, db: Connection, batch: _Batch) -> _Batch:
         return batch
 
+    @_without_garbage_collection()
     def compute(self, batch: _Batch) -> _Batch:
         result = _Batch(report=LoadReport(), weight=batch.weight)
         result.report.merge(batch.report)
@@ -138,7 +153,7 @@ def load(
 ) -> LoadReport:
     known = {} if replace else catalog.known_sources(session.db, collection)
     report = LoadReport()
-    batches = _batches(walk(paths), language, known)
+    batches = _batches(walk(paths, session.database.path), language, known)
     with progress.bar("Loading", total_size(paths)) as advance:
         for part, weight in session.run(_LoadJob(collection, language, replace), batches):
             report.merge(part)

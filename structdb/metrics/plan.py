@@ -124,20 +124,34 @@ class Plan:
         if subject.reference_id:
             holder = stored.documents[subject.summary_id]
             reference = Reference.of(holder, subject.reference_id - holder.sections.id[0])
+        # Labels come last, so that no feature can find one among the view's values.
+        self._fill(view, None, [p for p in self.metrics if not p.metric.label], stored, subject, new)
+        if reference:
+            self._fill(view, reference, [p for p in self.metrics if p.metric.label], stored, subject, new)
+        return view, reference
+
+    def _fill(
+        self,
+        view: DocumentView,
+        reference: Reference | None,
+        metrics: list[Planned],
+        stored: Stored,
+        subject: Subject,
+        new: list[ScoreSet],
+    ) -> None:
         missing = []
-        for planned in self.metrics:
+        for planned in metrics:
             keys = self.keys(planned, subject)
             if all(key in stored.values for key in keys):
                 values = np.concatenate([stored.values[key] for key in keys])
                 view.values[planned.metric.name] = values[_among_body(view)] if planned.by_sql else values
-            elif reference or not planned.metric.label:
+            else:
                 missing.append((planned.metric, keys[0]))
         ids = unit_ids(view)
         for metric, key in missing:
             if metric.name not in view.values:
                 view.values[metric.name] = metric.evaluate(view, reference)
             new.append(ScoreSet(key, *ids, view.values[metric.name]))
-        return view, reference
 
 
 def _among_body(view: DocumentView) -> np.ndarray:

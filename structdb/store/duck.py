@@ -98,6 +98,7 @@ class DuckConnection(Connection):
         self.rows("SET enable_progress_bar = false")
         if write:
             self.rows(WRITER_SETTINGS)
+            self.rows("SET threads = 1")  # a second one costs more than it saves, and workers need the core
 
     @contextmanager
     def _running(self, **tables: pa.Table | None) -> Iterator[None]:

@@ -95,7 +95,7 @@ def evaluate(store: Store, format: str, **given: Any) -> None:
     FILE is JSON Lines or CSV with `item` or `key`, `summary`, and for several systems `method`.
 
     \b
-    structdb evaluate examples/outside/first-sentences.jsonl --method lead,lexrank
+    structdb evaluate my-system.jsonl --method lead,lexrank
     """
     from structdb.evaluation.outside import UNKNOWN
 
@@ -141,7 +141,7 @@ def rouge(
     Within a line, <n> separates sentences, which matters only to rougeLsum.
 
     \b
-    structdb rouge examples/outside/references.txt examples/outside/candidates.txt
+    structdb rouge references.txt candidates.txt
     """
     import pandas as pd
 

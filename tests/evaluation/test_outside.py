@@ -1,0 +1,85 @@
+import json
+
+import pytest
+
+import structdb
+from structdb.errors import BadInput
+from tests.documents import add, document
+
+BODY = "Cats chase mice all day. Dogs sleep in the sun."
+
+
+@pytest.fixture
+def three(duck):
+    add(duck, *(document(BODY, key=key, abstract="Dogs sleep a lot.") for key in "abc"))
+    return duck
+
+
+def test_our_own_summaries_score_the_same_from_outside(store, examples, tmp_path):
+    options = {"rouge_stem": True, "measures": "rougeLsum"}
+    inside = store.experiment(
+        examples / "articles", methods="lexrank", summaries=tmp_path / "s.jsonl", **options
+    )
+    table = store.evaluate(tmp_path / "s.jsonl", methods="lexrank", **options).table
+    assert (
+        list(table.loc["lexrank (outside)"])
+        == list(inside.table.loc["lexrank"])
+        == list(table.loc["lexrank"])
+    )
+
+
+def test_missing_and_unknown_items_are_reported(three, run, tmp_path):
+    rows = [
+        {"key": "A", "summary": "Dogs sleep outdoors."},
+        {"item": "b@en", "summary": ""},
+        {"key": "z", "summary": "?"},
+    ]
+    (tmp_path / "llm.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    done = run("evaluate", tmp_path / "llm.jsonl", "--format", "json", "--db", three.database)
+    result = json.loads(done.stdout)
+    assert done.exit_code == 1
+    assert result["skipped"] == {"missing from the file": 1, "unknown or ambiguous in the file": 1}
+    assert "c@en" in done.stderr and ": z" in done.stderr
+    # Precision 2/3 and recall 2/4 on one item, nothing on the other.
+    assert result["methods"]["llm"]["rouge1"] == pytest.approx(100 * (4 / 7) / 2)
+    assert list(result["methods"]) == ["lead", "llm"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '\ufeff{"Key": "a", "Summary": ["Dogs sleep", "a lot."]}\r\n\r\n',
+        '[\n{"id": "a", "summary": "Dogs sleep a lot."}\n]',
+        '\ufeffKey;Summary\r\n;\r\na;"Dogs sleep,\r\na lot."\r\n',
+    ],
+)
+def test_files_as_people_save_them(three, tmp_path, content):
+    (tmp_path / "mine.txt").write_bytes(content.encode())
+    assert three.evaluate(tmp_path / "mine.txt").table.loc["mine", "rouge2"] == 100
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"key": "a", "summary": "x"}\n{"key"', "line 2: not valid JSON"),
+        ('{"key": "a", "summary": "x"}\n{"key": "a", "summary": "y"}', "second summary"),
+        ('{"key": "a", "summary": null}', "`summary` as text"),
+        ("key,summary\na,Dogs, cats", "more cells"),
+        ('{"key": "z", "summary": "x"}', "ids such as a@en"),
+        ("", "no summaries"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(three, tmp_path, content, cause):
+    (tmp_path / "bad").write_text(content)
+    with pytest.raises(BadInput, match=cause):
+        three.evaluate(tmp_path / "bad")
+
+
+def test_rouge_needs_no_store(run, tmp_path):
+    assert structdb.rouge(["Член първи е тук."], ["член първи е тук"]).rouge2[0] == 1
+    (tmp_path / "r").write_bytes("\ufeffa b c d\r\n\r\ne f\r\n\r\n".encode())
+    (tmp_path / "c").write_text("a b\n\n\n")
+    rows = json.loads(run("rouge", tmp_path / "r", tmp_path / "c", "--format", "json").stdout)
+    assert rows[0] == pytest.approx({"measure": "rouge1", "precision": 50, "recall": 25, "f1": 100 / 3})
+    (tmp_path / "c").write_text("a b")
+    assert "must align" in run("rouge", tmp_path / "r", tmp_path / "c").stderr

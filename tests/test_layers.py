@@ -1,0 +1,66 @@
+"""Imports point one way, as docs/architecture.md lays out."""
+
+import ast
+from pathlib import Path
+
+import structdb
+
+PACKAGE = Path(structdb.__file__).parent
+LAYERS = [
+    "cli",
+    "web",
+    "api",
+    "export",
+    "evaluation",
+    "summarizers",
+    "metrics",
+    "overlap",
+    "store",
+    "sources",
+    "loaders",
+    "text",
+]
+ENGINES = ("duckdb", "psycopg2", "sqlalchemy", "alembic")
+
+
+def imports():
+    """(file, its layer, the module it imports), wherever in the file the import stands."""
+    for path in PACKAGE.rglob("*.py"):
+        layer = path.relative_to(PACKAGE).parts[0]
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path.name, layer, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path}: a relative import"
+                yield from ((path.name, layer, [*node.module.split("."), alias.name]) for alias in node.names)
+
+
+def within_package():
+    return [
+        (f, layer, m[1]) for f, layer, m in imports() if m[0] == "structdb" and len(m) > 1 and m[1] in LAYERS
+    ]
+
+
+def test_every_folder_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+def test_imports_point_down():
+    def depth(layer):
+        return LAYERS.index(layer) if layer in LAYERS else -1 if layer.startswith("__") else len(LAYERS)
+
+    assert [row for row in within_package() if depth(row[2]) < depth(row[1])] == []
+
+
+def test_the_front_ends_call_only_the_api():
+    assert [
+        row for row in within_package() if row[1] in ("cli", "web") and row[2] not in ("cli", "web", "api")
+    ] == []
+
+
+def test_rouge_and_the_loaders_know_nothing_of_the_store():
+    assert [row for row in within_package() if row[1] in ("overlap", "loaders") and row[2] == "store"] == []
+
+
+def test_only_the_store_knows_the_engines():
+    assert [(f, module) for f, layer, module in imports() if module[0] in ENGINES and layer != "store"] == []
