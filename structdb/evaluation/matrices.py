@@ -11,6 +11,7 @@ import numpy as np
 from structdb.errors import NotFound, UsageError
 from structdb.evaluation.design import refuse_rest, take
 from structdb.evaluation.items import find_items, subject_of
+from structdb.metrics.document_view import DocumentView
 from structdb.metrics.plan import Plan, Subject, sql_view
 from structdb.metrics.registry import all_metrics
 from structdb.metrics.scoring import subject_batches
@@ -69,24 +70,20 @@ class Request:
     def all_subjects(self) -> list[Subject]:
         return self.subjects + self.others
 
+    def columns(self, view: DocumentView) -> dict[str, np.ndarray]:
+        """One document's matrix. A label is NaN for a document that has no summary of its own."""
+        info, blank = view.document.info, np.full(len(view), np.nan)
+        facts = {name: np.full(len(view), getattr(info, name), object) for name in ("key", "language")}
+        facts["position"] = view.sentences if view.view.unit == "sentence" else view.paragraph
+        facts |= {"path": np.array(view.path, object), "text": np.array(view.text, object)}
+        return facts | {p.metric.name: view.values.get(p.metric.name, blank) for p in self.plan.metrics}
+
     def frames(self, db: Connection) -> Iterator[pd.DataFrame]:
-        """A label is NaN for a document that has no summary of its own."""
         import pandas as pd
 
         for batch in subject_batches(self.subjects, self.entries):
             stored = self.plan.read(db, batch)
-            parts = []
-            for subject in batch:
-                view, _ = self.plan.open(stored, subject, [])
-                info, blank = view.document.info, np.full(len(view), np.nan)
-                facts = {
-                    name: np.full(len(view), getattr(info, name), object) for name in ("key", "language")
-                }
-                facts["position"] = view.sentences if view.view.unit == "sentence" else view.paragraph
-                facts |= {"path": np.array(view.path, object), "text": np.array(view.text, object)}
-                parts.append(
-                    facts | {p.metric.name: view.values.get(p.metric.name, blank) for p in self.plan.metrics}
-                )
+            parts = [self.columns(self.plan.open(stored, subject, [])[0]) for subject in batch]
             yield pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -108,7 +109,7 @@ class DocumentView:
         if self.view.unit == "sentence":
             return sentences
         starts = self.sentence_starts.tolist()
-        return [" ".join(sentences[a:b]) for a, b in zip(starts, starts[1:], strict=False)]
+        return [" ".join(sentences[a:b]) for a, b in pairwise(starts)]
 
     @cached_property
     def path(self) -> list[str]:
@@ -171,7 +172,7 @@ class DocumentView:
         return self.lexicon.is_stopword[self.word_tokens.ids]
 
     @cached_property
-    def _document_terms(self) -> tuple[np.ndarray, np.ndarray]:
+    def document_terms(self) -> tuple[np.ndarray, np.ndarray]:
         """The lexicon's term (or -1) for each word of the document, and each sentence's offset."""
         document = self.document
         words, word_starts = document.words
@@ -188,7 +189,7 @@ class DocumentView:
 
     @cached_property
     def _terms(self) -> tuple[np.ndarray, np.ndarray]:
-        terms, _ = ragged.gather(*self._document_terms, self.sentences)
+        terms, _ = ragged.gather(*self.document_terms, self.sentences)
         kept = terms >= 0
         terms[kept], distinct = ragged.first_seen(terms[kept])
         return terms, distinct
@@ -223,7 +224,7 @@ class DocumentView:
 
         A term that no unit holds is -1.
         """
-        terms, starts = ragged.gather(*self._document_terms, sentences)
+        terms, starts = ragged.gather(*self.document_terms, sentences)
         distinct = self._terms[1]
         column = np.full(len(self.lexicon.terms) + 1, -1, np.int32)  # the extra entry answers for -1
         column[distinct] = np.arange(len(distinct))
