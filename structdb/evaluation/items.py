@@ -6,6 +6,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol, TypeVar
 
 from structdb.document import REFERENCE_KINDS
 from structdb.metrics.plan import Subject
@@ -128,7 +129,15 @@ def shuffled(seed: int, name: str) -> bytes:
     return hashlib.sha256(f"{seed}:{name}".encode()).digest()
 
 
-def work_groups(items: Sequence[Item], seed: int) -> list[list[Item]]:
+class _HasWorks(Protocol):
+    @property
+    def works(self) -> tuple[str, ...]: ...
+
+
+Grouped = TypeVar("Grouped", bound=_HasWorks)
+
+
+def work_groups(items: Sequence[Grouped], seed: int) -> list[list[Grouped]]:
     """Items joined by any shared work, in a seeded order. No split may part such a group."""
     leader: dict[str, str] = {}
 
@@ -142,7 +151,7 @@ def work_groups(items: Sequence[Item], seed: int) -> list[list[Item]]:
         for work in item.works[1:]:
             first, second = sorted((find(item.works[0]), find(work)))
             leader[second] = first
-    groups: dict[str, list[Item]] = defaultdict(list)
+    groups: dict[str, list[Grouped]] = defaultdict(list)
     for item in items:
         groups[find(item.works[0])].append(item)
     return [groups[work] for work in sorted(groups, key=lambda work: shuffled(seed, work))]
