@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from structdb.summarizers.summary import Summary
 
 
-class Store(Experiments, Summaries, Scores, Curves, Exports, Reading, Maintenance, Documents):
+class Store(Experiments, Curves, Summaries, Scores, Exports, Reading, Maintenance, Documents):
     """A store's commands as methods. The database is held only while one of them runs."""
 
 

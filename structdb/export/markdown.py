@@ -1,11 +1,16 @@
 """Markdown that reads well, and that loads back to the same tree."""
 
 import re
+from collections.abc import Sequence
 
 import yaml
 
-from structdb.document import Document, Paragraph, Section
+from structdb.document import NOT_BODY_SECTIONS, Document, Paragraph, Section
+from structdb.export.passage import Passage
+from structdb.export.registry import Record
+from structdb.export.sources import DocumentFormat
 from structdb.text.normalize import normalize
+from structdb.text.pipeline import rebuild
 
 _DEEPEST_HEADING = 5  # "#" is the title, and "######" the last that Markdown has
 _DEEPEST_LIST = 8
@@ -15,6 +20,32 @@ _SPECIAL = re.compile(
     r"|(?<=_)(?:(?<![^\W_]_)|(?![^\W_])))"
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[-+=>\[])")
+
+
+class Markdown(DocumentFormat):
+    """The whole document, which `load` reads back to the same tree."""
+
+    name, suffix, layout, separator = "markdown", ".md", "each", None
+    takes = ("sections", "split")
+
+    def render(self, passage: Passage, record: Record) -> str:
+        document = rebuild(passage.document)
+        if self.view.sections:
+            document.sections = _pruned(document.sections, self.view.sections)
+        return to_markdown(document)
+
+
+def _pruned(nodes: Sequence[Paragraph | Section], kinds: Sequence[str]) -> list[Section]:
+    """The body's sections of these kinds, under the headings that lead to them."""
+    kept = []
+    for node in nodes:
+        if isinstance(node, Paragraph) or node.kind in NOT_BODY_SECTIONS:
+            continue
+        if node.kind in kinds:
+            kept.append(node)
+        elif children := _pruned(node.children, kinds):
+            kept.append(Section(node.kind, node.label, node.title, [*children]))
+    return kept
 
 
 def to_markdown(document: Document) -> str:

@@ -1,0 +1,35 @@
+"""What the formats for feature matrices share."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from structdb.evaluation.matrices import Request
+from structdb.export.registry import VIEW_OPTIONS, Format, Piece
+from structdb.export.sources import document_record, read_subjects
+from structdb.store.connection import Connection
+
+
+class MatrixFormat(Format):
+    takes = (*VIEW_OPTIONS, "metrics", "encoder", "reference", "split")
+    schema: pa.Schema
+
+    def render(self, table: pa.Table) -> bytes:
+        raise NotImplementedError
+
+    def read(self, db: Connection) -> Iterator[Piece]:
+        options = {name: value for name, value in self.options.items() if name not in ("split", "seed")}
+        request = Request.make(db, options.pop("metrics", None), self.keys, options, write=False)
+        for subject, _, view, _ in read_subjects(db, request.plan, request.subjects, request.entries):
+            entry = request.entries[subject.document_ids[0]]
+            if not len(view):
+                yield document_record(entry), b""
+                continue
+            # from_pandas turns NaN, a label without a summary, into a missing value.
+            columns = {
+                name: pa.array(values, pa.string() if values.dtype == object else None, from_pandas=True)
+                for name, values in request.columns(view).items()
+            }
+            table = pa.table(columns).add_column(0, "collection", pa.repeat(entry.collection, len(view)))
+            self.schema = table.schema
+            yield document_record(entry), self.render(table)

@@ -1,0 +1,128 @@
+"""Summaries and references for the ROUGE-1.5.5 Perl script (Lin, 2004)."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from structdb import tables
+from structdb.errors import Note, NotFound, UsageError
+from structdb.evaluation.design import Design
+from structdb.evaluation.experiment import choose_items
+from structdb.evaluation.items import subject_of
+from structdb.evaluation.texts import run_summaries
+from structdb.export.names import file_names
+from structdb.export.registry import VIEW_OPTIONS, Format, Piece, Record
+from structdb.export.sources import named_ids, read_subjects
+from structdb.metrics.plan import Plan
+from structdb.metrics.registry import as_feature
+from structdb.store.connection import Connection
+from structdb.summarizers.registry import Settings
+from structdb.summarizers.selection import Budget
+from structdb.text.tokens import first_words
+
+_EVAL = """<EVAL ID="{number}">
+<MODEL-ROOT>references</MODEL-ROOT>
+<PEER-ROOT>systems</PEER-ROOT>
+<INPUT-FORMAT TYPE="SPL"></INPUT-FORMAT>
+<PEERS>
+{peers}</PEERS>
+<MODELS>
+<M ID="A">{number}.txt</M>
+</MODELS>
+</EVAL>
+"""
+
+
+def _piece(item: str, key: str, reference: str, summaries: dict[str, str]) -> Piece:
+    return Record(item, key, item.rpartition("@")[2], ()), json.dumps([reference, summaries]).encode()
+
+
+class Rouge(Format):
+    """Folders and config.xml for ROUGE-1.5.5, from a --run or for each --method."""
+
+    name, suffix, layout, counts = "rouge", ".txt", "folder", "item"
+    takes = (
+        *VIEW_OPTIONS,
+        "run",
+        "methods",
+        "reference",
+        "words",
+        "sentences",
+        "ratio",
+        "model",
+        "encoder",
+        "seed",
+    )
+
+    def read(self, db: Connection) -> Iterator[Piece]:
+        return self._from_run(db) if "run" in self.options else self._from_methods(db)
+
+    def _from_run(self, db: Connection) -> Iterator[Piece]:
+        run = self.options["run"]
+        if self.keys or len(self.options) > 1:
+            raise UsageError("A run has its own items, methods and view, so --run goes with no other choice.")
+        stored = dict(db.rows("SELECT id, skipped FROM run WHERE status <> 'running'"))
+        if run not in stored:
+            raise NotFound(f"There is no run {run}. See: structdb runs")
+        self.skipped |= json.loads(stored[run])
+        for about, rows in groupby(run_summaries(db, run), lambda r: (r["item"], r["key"], r["reference"])):
+            yield _piece(*about, {row["method"]: row["summary"] for row in rows})
+
+    def _from_methods(self, db: Connection) -> Iterator[Piece]:
+        design = Design.of(**{"methods": "lead", **self.options})
+        if not design.chosen:
+            raise UsageError("Name at least one --method.")
+        if design.trained:
+            name = design.trained[0].name
+            raise UsageError(
+                f"{name} must be trained. Give a --model, or run `structdb experiment --method {name}` "
+                "and export that with --run."
+            )
+        items = choose_items(db, design, named_ids(db, self.keys, design.where))
+        self.skipped |= items.skipped
+        metrics = (name for method in design.chosen for name in design.features_of(method))
+        plan = Plan.make(db, metrics, design.view, design.encoder, write=False)
+        for planned in plan.metrics:
+            as_feature(planned.metric)
+        by_subject = {subject_of(item): item for item in items.kept}
+        for subject, _, view, reference in read_subjects(db, plan, list(by_subject), items.entries):
+            assert reference is not None
+            item, summaries = by_subject[subject], {}
+            budget = design.budget or Budget(words=item.reference_words)
+            for method in design.chosen:
+                given = reference if method.reads_reference else None
+                settings = Settings(design.seed, design.model_for(method), reference=given)
+                units, counts = method.select(view, budget, settings, cut=True).result()
+                texts = (view.text[unit] for unit in units.tolist())
+                summaries[method.name] = "\n".join(map(first_words, texts, counts.tolist()))
+            yield _piece(item.id, item.key, "\n".join(reference.sentences), summaries)
+
+    def write_part(self, pieces: Iterable[Piece], folder: Path, part: str | None) -> None:
+        """Items go by number, as the script sorts its output by that. items.csv names them."""
+        rows, languages = [], set()
+        with (folder / "config.xml").open("w", encoding="utf-8", newline="\n") as config:
+            config.write('<ROUGE-EVAL version="1.5.5">\n')
+            for number, (record, data) in enumerate(pieces, 1):
+                reference, summaries = json.loads(data)
+                # The script takes whatever follows a dot for the system's name.
+                names = file_names({method: method.replace(".", "_") for method in summaries})
+                texts = {f"systems/{names[method]}": summary for method, summary in summaries.items()}
+                for place, text in (texts | {"references": reference}).items():
+                    if number == 1:
+                        (folder / place).mkdir(parents=True)
+                    (folder / place / f"{number}.txt").write_bytes(f"{text}\n".encode())
+                peers = "".join(f'<P ID="{name}">{name}/{number}.txt</P>\n' for name in names.values())
+                config.write(_EVAL.format(number=number, peers=peers))
+                rows.append((number, record.id, record.key))
+                languages.add(record.language)
+            config.write("</ROUGE-EVAL>\n")
+        (folder / "items.csv").write_bytes(
+            f"{tables.FORMATS['csv'](('eval', 'item', 'key'), rows)}\n".encode()
+        )
+        if others := sorted(languages - {"en"}):
+            message = f"ROUGE-1.5.5 drops every letter outside a-z, so it misjudges {', '.join(others)}."
+            warnings.warn(message, Note, stacklevel=2)
