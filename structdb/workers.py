@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 import os
+import signal
+import threading
+import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, Self, TypeVar
 
-from structdb.errors import StructdbError, UsageError
+from structdb import version
+from structdb.errors import Note, StructdbError, UsageError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+# A Dask worker may have several threads, but stemmers and BLAS limits belong to the whole process.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Workers:
@@ -25,12 +33,13 @@ class Workers:
         self.cluster = cluster
         self._executor: Executor | None = None
         self._cleanup = ExitStack()
+        self._deaths: tuple[type[BaseException], ...] = (BrokenExecutor, CancelledError)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: Any) -> None:
-        self._cleanup.close()
+        self._cleanup.__exit__(*error)
 
     def _start(self) -> Executor:
         if self.cluster:
@@ -41,12 +50,12 @@ class Workers:
 
         threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         pool = ProcessPoolExecutor(self.jobs, env=threads, initializer=_serve, initargs=(os.getpid(),))
-        self._cleanup.callback(pool.shutdown, kill_workers=True)
+        self._cleanup.push(lambda kind, *_: pool.shutdown(kill_workers=kind is not None))
         return pool
 
     def _connect(self) -> Executor:
         try:
-            from distributed import Client
+            from distributed import Client, KilledWorker
         except ImportError:
             raise StructdbError(
                 '--cluster needs Dask. In the checkout, run: pip install ".[cluster]"'
@@ -55,32 +64,70 @@ class Workers:
             client = self._cleanup.enter_context(Client(self.cluster, timeout=10, set_as_default=False))
         except (OSError, ValueError) as error:
             raise StructdbError(f"Cannot reach a Dask scheduler at {self.cluster}: {error}") from None
-        self.jobs = max(2, sum(client.nthreads().values()))
+        self._deaths += (KilledWorker,)
+        self.jobs = max(2, 2 * len(workers := client.nthreads()))
+        if not workers:
+            warnings.warn(f"Waiting for a worker to join {self.cluster}.", Note, stacklevel=2)
         return client.get_executor(pure=False)
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Results in order. Tasks are drawn only as workers need them, which bounds memory."""
         self._executor = self._executor or self._start()
-        running: deque[Future[Result]] = deque()
+        running: deque[Future[tuple[Result, list[Warning]]]] = deque()
         try:
             for task in tasks:
-                running.append(self._executor.submit(function, task))
+                with _interrupts_held(), warnings.catch_warnings():
+                    warnings.filterwarnings("ignore", "Sending large graph")
+                    # As an argument, Dask would search the task for futures and rebuild its parts.
+                    running.append(self._executor.submit(partial(_work, _versions(), function, task)))
                 if len(running) > self.jobs:
-                    yield running.popleft().result()
+                    yield _received(running.popleft())
             while running:
-                yield running.popleft().result()
-        except BrokenExecutor:
-            raise StructdbError(
-                "A worker died, perhaps for lack of memory. What was stored is whole. "
-                "Run the command again, with fewer --jobs, to finish."
-            ) from None
+                yield _received(running.popleft())
+        except self._deaths:
+            cause, remedy = (
+                (
+                    "The cluster was lost, or a batch killed several workers",
+                    "See Dask's logs, then run it again",
+                )
+                if self.cluster
+                else ("A worker died, perhaps for lack of memory", "Run it again with fewer --jobs")
+            )
+            raise StructdbError(f"{cause}. What was stored is whole. {remedy} to finish.") from None
+
+
+def _versions() -> str:
+    return f"{version.__version__} (schema {version.SCHEMA_REVISION}, pipeline {version.PIPELINE_VERSION})"
+
+
+def _work(versions: str, function: Callable[[Task], Result], task: Task) -> tuple[Result, list[Warning]]:
+    if versions != _versions():
+        raise StructdbError(
+            f"A worker has structdb {_versions()}, but this is {versions}. Install the same on every machine."
+        )
+    with _ONE_AT_A_TIME, warnings.catch_warnings(record=True, action="always", category=Note) as caught:
+        return function(task), [note.message for note in caught or () if isinstance(note.message, Note)]
+
+
+def _received(future: Future[tuple[Result, list[Warning]]]) -> Result:
+    result, notes = future.result()
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return result
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker started in here inherits the mask, so Ctrl-C cannot hit it while Python is starting."""
+    with ExitStack() as restore:
+        if hasattr(signal, "pthread_sigmask"):
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
-    import signal
-    import threading
-    import time
 
     def watch() -> None:
         while os.getppid() == parent:

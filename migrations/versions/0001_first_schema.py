@@ -80,7 +80,7 @@ VIEWS = {
                v.run_id
         FROM metric_scoring v
         JOIN metric m ON m.id = v.metric_id
-        JOIN sentences u ON u.sentence_id = v.sentence_id
+        JOIN sentences u ON u.sentence_id = v.sentence_id AND u.paragraph_id = v.paragraph_id
         UNION ALL
         SELECT u.document_key, u.language, u.section_path, u.position, u.text, m.name, m.view, v.value,
                u.collection, v.paragraph_id, v.sentence_id, v.reference_id, v.run_id
@@ -91,6 +91,8 @@ VIEWS = {
 }
 
 # DuckDB prunes by the minimum and maximum of each row group, and indexes would only cost it space.
+# On PostgreSQL a B-tree on token_sentence costs what BRIN and its summaries do. Unlike BRIN it needs
+# neither VACUUM nor statistics to be used, and stays exact when new rows fill the gaps of removed ones.
 POSTGRESQL_INDEXES = """
 ALTER TABLE journal ADD PRIMARY KEY (id);
 ALTER TABLE edition ADD PRIMARY KEY (id);
@@ -103,6 +105,7 @@ ALTER TABLE stem ADD PRIMARY KEY (id);
 ALTER TABLE metric ADD PRIMARY KEY (id);
 ALTER TABLE run ADD PRIMARY KEY (id);
 CREATE INDEX ON document (key);
+CREATE INDEX ON document (work_key);
 CREATE INDEX ON section (document_id);
 CREATE INDEX ON paragraph (document_id);
 CREATE UNIQUE INDEX ON token (text, language);
@@ -113,13 +116,14 @@ CREATE INDEX ON keyword (document_id);
 CREATE INDEX ON summary_source (section_id);
 CREATE INDEX ON summary_source (work_key);
 CREATE INDEX ON score_set (document_id);
-CREATE INDEX ON run_item (run_id);
+CREATE INDEX ON score_set (reference_id) WHERE reference_id IS NOT NULL;
+CREATE INDEX ON run_item (run_id, item);
 CREATE INDEX ON run_score (run_id, item);
 CREATE INDEX ON run_sentence (run_id, item);
-CREATE INDEX ON sentence USING brin (document_id) WITH (pages_per_range = 32, autosummarize = on);
-CREATE INDEX ON token_sentence USING brin (sentence_id) WITH (pages_per_range = 32, autosummarize = on);
-CREATE INDEX ON metric_scoring USING brin (id, paragraph_id, sentence_id)
-    WITH (pages_per_range = 32, autosummarize = on)
+CREATE INDEX ON sentence (document_id);
+CREATE INDEX ON token_sentence (sentence_id);
+CREATE INDEX ON metric_scoring (id);
+CREATE INDEX ON metric_scoring (paragraph_id)
 """
 
 

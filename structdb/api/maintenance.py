@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from structdb.api.base import Base
+from structdb.errors import UsageError
 
 if TYPE_CHECKING:
     from structdb.store.check import Damage
+    from structdb.store.migrate import UpgradeReport
 
 
 class Maintenance(Base):
@@ -17,3 +20,19 @@ class Maintenance(Base):
 
         with self.database.reading() as db:
             return check(db)
+
+    def upgrade(self) -> UpgradeReport:
+        """Migrate the schema, and tokenise again what an older text pipeline stored: all of it or nothing."""
+        from structdb.store.migrate import upgrade
+
+        return upgrade(self.database)
+
+    def copy(self, target: str | Path) -> Self:
+        """Copy everything to a new DuckDB file or to a PostgreSQL database without a store, and open that."""
+        from structdb.store.copy import copy_store
+
+        if not str(target):
+            raise UsageError("Name the file or URL to copy to.")
+        copy = type(self)(target, self.database.wait)
+        copy_store(self.database, copy.database)
+        return copy

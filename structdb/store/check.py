@@ -85,7 +85,8 @@ def _whole_store(db: Connection) -> Found:
         for where in windows(db, "metric_scoring"):
             ids = np.sort(db.arrays(f"SELECT id FROM metric_scoring WHERE {where}")["id"])
             sets = db.arrays(
-                f"SELECT first_id, units FROM score_set WHERE first_id <= {ids[-1]} AND first_id + units > {ids[0]}"
+                f"SELECT first_id, units FROM score_set "
+                f"WHERE first_id <= {ids[-1]} AND first_id + units > {ids[0]}"
             )
             opened = np.searchsorted(np.sort(sets["first_id"]), ids, "right")
             closed = np.searchsorted(np.sort(sets["first_id"] + sets["units"]), ids, "right")
@@ -104,7 +105,8 @@ def _rows(db: Connection, table: str, where: str, next_id: int) -> Found:
         if len(wanted := rows[column].unique().drop_null()):
             low, high = pc.min_max(wanted).as_py().values()
             there = db.arrow(
-                f"SELECT id FROM {target} WHERE id BETWEEN {low} AND {high} AND id IN (SELECT value FROM wanted)",
+                f"SELECT id FROM {target} WHERE id BETWEEN {low} AND {high} "
+                "AND id IN (SELECT value FROM wanted)",
                 wanted=wanted,
             )["id"]
             lost = pc.and_not(rows[column].is_valid(), pc.is_in(rows[column], there.combine_chunks()))
@@ -139,7 +141,8 @@ def _score_sets(db: Connection, sets: np.ndarray) -> Found:
 
     # An item's set runs on through its other documents; any other stays in its own, in reading order.
     body = db.arrays(
-        f"SELECT id, paragraph_id, document_id FROM sentence WHERE is_body AND {in_ranges('document_id', documents)}"
+        f"SELECT id, paragraph_id, document_id FROM sentence "
+        f"WHERE is_body AND {in_ranges('document_id', documents)}"
     )
     own = sets[owner, 5] == 0
     owner, paragraph, sentence = owner[own], rows["paragraph_id"][at][own], rows["sentence"][at][own]
@@ -172,7 +175,8 @@ class _Text:
     def rebuild(self, span: str) -> Found:
         db = self.db
         rows = db.arrays(
-            f"SELECT id, sentence_id, position, token_id, space_after FROM token_sentence WHERE sentence_id {span}"
+            "SELECT id, sentence_id, position, token_id, space_after "
+            f"FROM token_sentence WHERE sentence_id {span}"
         )
         order = np.lexsort((rows["position"], rows["sentence_id"]))
         ids, owners, positions, token_ids, spaces = (values[order] for values in rows.values())

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from structdb.errors import NotFound, QueryError, StoreError, UsageError
 from structdb.store.connection import Connection
+from structdb.store.passwords import shown
 from structdb.version import PIPELINE_VERSION, SCHEMA_REVISION
 
 if TYPE_CHECKING:
@@ -27,11 +29,14 @@ class Database:
         self.wait = wait
         self.url: str | None = None
         self.path: Path | None = None
-        scheme = re.match(r"(\w+)(?:\+\w+)?://", given)
+        scheme = re.match(r"\s*(?:jdbc:)?(\w+)(?:\+\w+)?://", given)
         if scheme and scheme[1].lower() in ("postgresql", "postgres"):
-            self.url = "postgresql://" + given[scheme.end() :]
+            self.url = "postgresql://" + given[scheme.end() :].rstrip()
         elif scheme and not given.startswith("duckdb:///"):
             raise UsageError(f"A store is a DuckDB file or a postgresql:// URL, not a {scheme[1]}:// URL.")
+        elif not scheme and re.search(r"://|^postgres(ql)?:|(^|\s)(password|dbname)\s*=", given, re.I):
+            # Taken for a path, it would put a password in a file's name and in every message.
+            raise UsageError("Write a PostgreSQL address as postgresql://USER:PASSWORD@HOST:PORT/DATABASE.")
         elif given == ":memory:":
             raise UsageError("A store is a file, which is opened for each operation. Name a path.")
         else:
@@ -39,11 +44,7 @@ class Database:
 
     def __str__(self) -> str:
         """Never with a password."""
-        if self.url:
-            from structdb.store.postgres import shown
-
-            return shown(self.url)
-        return str(self.path)
+        return shown(self.url) if self.url else str(self.path)
 
     def __repr__(self) -> str:
         return f"Database({str(self)!r})"
@@ -104,14 +105,16 @@ class Database:
         if self.is_missing:
             return None
         with closing(self.connect()) as connection:
-            return self._revision(connection)
+            return self.revision_of(connection)
 
-    def _revision(self, connection: Connection) -> str | None:
-        tables = set(
-            connection.column(
-                "SELECT table_name FROM information_schema.tables WHERE table_schema = current_schema()"
-            )
+    def revision_of(self, connection: Connection) -> str | None:
+        # Unlike information_schema, pg_tables also lists what this role may not read.
+        catalogue = (
+            "SELECT tablename FROM pg_tables WHERE schemaname"
+            if connection.shared
+            else "SELECT table_name FROM information_schema.tables WHERE table_schema"
         )
+        tables = set(connection.column(f"{catalogue} = current_schema()"))
         if {"alembic_version", "token_sentence"} <= tables:
             return connection.value("SELECT version_num FROM alembic_version") or "unknown"
         # A server's schema may hold other things; a clash of names then fails the creation as a whole.
@@ -119,25 +122,27 @@ class Database:
             raise StoreError(f"{self} is not a structdb store. It was not changed. Name another with --db.")
         return None
 
-    def _require_current(self, connection: Connection) -> None:
-        found = self._revision(connection)
+    def outdated(self, connection: Connection) -> StoreError | None:
+        """Why the store needs `upgrade`, if it does. Raises if there is none, or if it is too new."""
+        found = self.revision_of(connection)
         if found is None:
             raise self._no_store()
         if found != SCHEMA_REVISION:
-            raise self._other_version("schema", found, SCHEMA_REVISION, found < SCHEMA_REVISION)
+            return self._other_version("schema", found, SCHEMA_REVISION)
         other = connection.value(
             f"SELECT max(pipeline_version) FROM document WHERE pipeline_version <> {PIPELINE_VERSION}"
         )
-        if other is not None:
-            raise self._other_version("text pipeline", other, PIPELINE_VERSION, other < PIPELINE_VERSION)
+        return None if other is None else self._other_version("text pipeline", other, PIPELINE_VERSION)
 
-    def _other_version(self, what: str, found: object, wanted: object, older: bool) -> StoreError:
-        step = (
-            f"Back it up, then run: structdb upgrade --db {self}" if older else "Upgrade structdb to open it."
-        )
-        return StoreError(
-            f"{self} has {what} {found}, but this structdb needs {wanted}. Nothing was changed. {step}"
-        )
+    def _require_current(self, connection: Connection) -> None:
+        if error := self.outdated(connection):
+            raise error
+
+    def _other_version(self, what: str, found: Any, wanted: Any) -> StoreError:
+        facts = f"{self} has {what} {found}, but this structdb needs {wanted}. Nothing was changed."
+        if found > wanted:
+            raise StoreError(f"{facts} Upgrade structdb to open it.")
+        return StoreError(f"{facts} Back it up, then run: structdb upgrade --db {shlex.quote(str(self))}")
 
     def _no_store(self) -> NotFound:
         return NotFound(

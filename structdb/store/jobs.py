@@ -43,9 +43,13 @@ class Session:
         tasks = chain(_drain(first), tasks)
         if here:
             return map(partial(_run, job, self.db), tasks)
-        if self.db.shared:
+        if self.workers.cluster:
             return self.workers.map(partial(_run_apart, job, self.database), tasks)
-        outputs = self.workers.map(partial(_compute, job), map(partial(job.read, self.db), tasks))
+        # Writers take turns in any case. Written here, batches are stored in the order of the input.
+        if self.db.shared:
+            outputs = self.workers.map(partial(_read_apart, job, self.database), tasks)
+        else:
+            outputs = self.workers.map(partial(_compute, job), map(partial(job.read, self.db), tasks))
         return map(partial(job.write, self.db), outputs)
 
 
@@ -62,6 +66,12 @@ def _compute(job: Job, data: Any) -> Any:
 
 def _run(job: Job, db: Connection, task: Any) -> Any:
     return job.write(db, _compute(job, job.read(db, task)))
+
+
+def _read_apart(job: Job, database: Database, task: Any) -> Any:
+    with closing(database.connect()) as db:
+        data = job.read(db, task)
+    return _compute(job, data)
 
 
 def _run_apart(job: Job, database: Database, task: Any) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from structdb.errors import StructdbError
 from structdb.store.connection import Connection
@@ -40,7 +41,7 @@ def _describe(texts: list[str], language: str) -> dict[str, tuple[object, ...]]:
     except StructdbError:  # no such language
         return {}
     parts, starts = [words.text[part] for part in words.parts.tolist()], words.part_starts.tolist()
-    pieces = [parts[a:b] if b - a > 1 else None for a, b in zip(starts, starts[1:], strict=False)]
+    pieces = [parts[a:b] if b - a > 1 else None for a, b in pairwise(starts)]
     kinds = [KINDS[kind] for kind in words.kind.tolist()]
     facts = zip(words.lower, kinds, words.is_stopword.tolist(), words.stem, pieces, strict=True)
     return dict(zip(words.text, facts, strict=True))

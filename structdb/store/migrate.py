@@ -1,11 +1,10 @@
-"""Creating and upgrading a store's schema, which only Alembic does."""
+"""Creating and upgrading a store. Only Alembic makes or changes a schema."""
 
 from __future__ import annotations
 
-import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import threading
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -15,67 +14,55 @@ from alembic.config import Config
 import structdb
 from structdb.errors import StoreError
 from structdb.store.database import Database
+from structdb.store.drafts import draft
 
 _PACKAGE = Path(structdb.__file__).parent
 # A wheel has the revisions inside the package; a checkout has them beside it.
 MIGRATIONS = next(
     p for p in (_PACKAGE / "migrations", _PACKAGE.parent / "migrations") if (p / "env.py").exists()
 )
+_ALEMBIC = threading.Lock()  # it keeps the running migration in module globals
 
 
-@contextmanager
-def migrating(database: Database) -> Iterator[sa.Connection]:
-    """One transaction, on a connection with the same safeguards as any writer's."""
-    if database.url:
-        from structdb.store import postgres
+@dataclass(frozen=True)
+class UpgradeReport:
+    schema_before: str | None
+    schema: str | None
+    retokenized: int = 0
 
-        url, first, last = database.url, postgres.WRITERS_TURN, "SELECT 1"
-        engine = sa.create_engine(
-            "postgresql+psycopg2://", creator=lambda: postgres.connect(url), poolclass=sa.NullPool
+    def __str__(self) -> str:
+        moved = self.schema_before != self.schema
+        schema = (
+            f"Schema {self.schema_before} upgraded to {self.schema}"
+            if moved
+            else f"Schema {self.schema} is current"
         )
-    else:
-        from structdb.store import duck
-
-        # DuckDB cannot always replay a log that alters tables, so none is left behind.
-        first, last = duck.WRITER_SETTINGS, "CHECKPOINT"
-        engine = sa.create_engine(
-            sa.URL.create("duckdb", database=str(database.path)),
-            connect_args={"config": dict(duck.CONFIG)},
-            poolclass=sa.NullPool,
-        )
-    try:
-        with engine.connect() as connection:
-            with connection.begin():
-                connection.exec_driver_sql(first)
-                yield connection
-            with connection.begin():
-                connection.exec_driver_sql(last)
-    except sa.exc.DBAPIError as error:
-        raise StoreError(f"Cannot set up the schema in {database}; it is as it was: {error.orig}") from None
+        return schema + (f"; {self.retokenized:,} documents tokenised again." if self.retokenized else ".")
 
 
-def upgrade_schema(database: Database) -> None:
-    config = Config(attributes={"target": database.url or database.path})
+def to_head(connection: sa.Connection) -> None:
+    config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    with _ALEMBIC:
+        command.upgrade(config, "head")
 
 
 def create_store(database: Database) -> None:
-    """A new file appears whole or not at all, and of two processes that create it one wins."""
-    if not database.path or not database.is_missing:
-        upgrade_schema(database)
-        return
     try:
-        database.path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".structdb-", dir=database.path.parent) as folder:
-            fresh = Path(folder, "new.duckdb")
-            upgrade_schema(Database(fresh))
-            if database.is_missing:
-                # A log without its database belongs to a store that was deleted.
-                Path(f"{database.path}.wal").unlink(missing_ok=True)
-            with suppress(OSError):  # it exists by now, or the file system has no links
-                os.link(fresh, database.path)
-            if database.is_missing:
-                fresh.replace(database.path)
-    except OSError as error:
-        raise StoreError(f"Cannot create a store at {database}: {error.strerror}.") from None
+        with draft(database, to_head, new=True):
+            pass
+    except StoreError:
+        if database.revision() is None:  # else another process was quicker
+            raise
+
+
+def upgrade(database: Database) -> UpgradeReport:
+    from structdb.store.retokenize import is_stale, retokenize
+
+    with closing(database.connect()) as db:
+        before = database.revision_of(db)
+        if not database.outdated(db) and not is_stale(db):
+            return UpgradeReport(before, before)
+    with draft(database, to_head, new=False) as db:
+        database.outdated(db)  # refuses a newer pipeline, which an older schema hid
+        return UpgradeReport(before, database.revision_of(db), retokenize(db) if is_stale(db) else 0)

@@ -4,49 +4,75 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import closing, contextmanager, suppress
+from threading import Thread
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import psycopg2
 import psycopg2.errors
 import psycopg2.extensions
 
 from structdb.errors import QueryError, StoreError
-from structdb.store.connection import ONE_SELECT, Connection, deadline, too_slow
+from structdb.store.connection import ONE_SELECT, Connection, deadline, strings, too_slow
+from structdb.store.passwords import hide_password, shown
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_WHOLE = "What was stored is whole; run the command again to finish."
 _LOCKS = 0x73646221  # our space of advisory locks: 0 is the writers' turn, the others are runs
-WRITERS_TURN = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
+_WRITERS_TURN = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
 _TYPES = {16: "bool", 20: "int64", 21: "int16", 23: "int32", 700: "double", 701: "double", 1700: "double"}
 _TYPES |= {1082: "date32", 1114: "timestamp[us]"}
-_PASSWORD = re.compile(r"://[^:/]*:(.*)@|[?&](?:ssl)?password=([^&]*)", re.DOTALL | re.IGNORECASE)
-
-
-def hide_password(text: str, url: str) -> str:
-    """Drivers quote parts of a URL that they cannot parse, so its password is removed from any message."""
-    for match in _PASSWORD.finditer(url):
-        secret = match[1] or match[2] or ""
-        pieces = {secret, unquote(secret), *re.split("[@/:?]", secret)} - {""}
-        for piece in sorted(pieces, key=len, reverse=True):
-            text = re.sub(rf"(?<![^\W_]){re.escape(piece)}(?![^\W_])", "***", text)
-    return text
-
-
-def shown(url: str) -> str:
-    return _PASSWORD.sub(lambda match: match[0].replace(match[1] or match[2] or "***", "***"), url)
+_KEEPALIVE = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_DEFAULTS = {"application_name": "structdb", "connect_timeout": 10, **_KEEPALIVE}
+_SETTINGS = {
+    "jit": "off",  # compiling a query costs more than running most of ours
+    "DateStyle": "ISO",
+    "extra_float_digits": 1,
+    "work_mem": "'64MB'",
+    # The server notices a machine that has gone, and so does not keep its turn to write.
+    **{f"tcp_{name}": value for name, value in _KEEPALIVE.items()},
+}
+Result = TypeVar("Result")
 
 
 def connect(url: str) -> Any:
     try:
-        return psycopg2.connect(url, client_encoding="UTF8", application_name="structdb", connect_timeout=10)
+        given = psycopg2.extensions.parse_dsn(url)
+        return psycopg2.connect(**{**_DEFAULTS, **given, "client_encoding": "UTF8"})
     except psycopg2.Error as error:
-        raise StoreError(
-            f"Cannot connect to {shown(url)}: {hide_password(str(error).strip(), url)}"
-        ) from None
+        cause = hide_password(str(error).strip(), url)
+    except UnicodeError:
+        cause = "it is not UTF-8. Write a % in a password as %25."
+    raise StoreError(f"Cannot connect to {shown(url)}: {cause}")
+
+
+def _interruptible(raw: Any, call: Callable[..., Result], *arguments: Any) -> Result:
+    """The driver ignores Ctrl-C while it waits, so it waits in another thread."""
+    if sys.is_finalizing():
+        return call(*arguments)
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call(*arguments))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = Thread(target=run, daemon=True)
+    try:
+        thread.start()
+        return outcome.result()
+    except KeyboardInterrupt:
+        while thread.is_alive():
+            with suppress(psycopg2.Error):
+                raw.cancel()
+            thread.join(0.2)
+        raise
 
 
 class PostgresConnection(Connection):
@@ -54,18 +80,25 @@ class PostgresConnection(Connection):
 
     def __init__(self, url: str, write: bool) -> None:
         self._url = url
-        self._raw = connect(url)
-        self._raw.autocommit = True
-        # Compiling a query costs more than running most of ours.
-        self.rows(f"SET jit = off; SET DateStyle = ISO; SET default_transaction_read_only = {not write}")
+        self.raw = connect(url)
+        self.raw.autocommit = True
+        settings = {**_SETTINGS, "default_transaction_read_only": not write}
+        self.rows("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
 
     @contextmanager
     def _cursor(self) -> Iterator[Any]:
         try:
-            with self._raw.cursor() as cursor:
+            with self.raw.cursor() as cursor:
                 yield cursor
         except psycopg2.Error as error:
-            raise StoreError(f"{shown(self._url)}: {str(error).strip()}") from None
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            if self.raw.closed:
+                cause = f"the connection was lost ({cause}). {_WHOLE}"
+            elif isinstance(error, psycopg2.errors.InsufficientPrivilege):
+                cause += ". Nothing was changed. Connect as a role that may do this."
+            else:
+                cause += f". {_WHOLE}" if isinstance(error, psycopg2.OperationalError) else "."
+            raise StoreError(f"{shown(self._url)}: {cause}") from None
 
     @staticmethod
     def _bind(cursor: Any, sql: str, params: tuple[Any, ...], wanted: pa.Array | None) -> bytes:
@@ -78,7 +111,7 @@ class PostgresConnection(Connection):
 
     def rows(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> list[tuple[Any, ...]]:
         with self._cursor() as cursor:
-            cursor.execute(self._bind(cursor, sql, params, wanted))
+            _interruptible(self.raw, cursor.execute, self._bind(cursor, sql, params, wanted))
             return cursor.fetchall() if cursor.description else []
 
     def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
@@ -88,10 +121,12 @@ class PostgresConnection(Connection):
         buffer = io.BytesIO()
         with self._cursor() as cursor:
             shape = self._bind(cursor, sql, params, None if wanted is None else wanted[:0])
-            cursor.execute(b"SELECT * FROM (%s) AS shape LIMIT 0" % shape)
+            _interruptible(self.raw, cursor.execute, b"SELECT * FROM (%s) AS shape LIMIT 0" % shape)
             types = {c.name: pa.type_for_alias(_TYPES.get(c.type_code, "string")) for c in cursor.description}
             query = self._bind(cursor, sql, params, wanted)
-            cursor.copy_expert(b"COPY (%s) TO STDOUT (FORMAT csv, HEADER)" % query, buffer)
+            _interruptible(
+                self.raw, cursor.copy_expert, b"COPY (%s) TO STDOUT (FORMAT csv, HEADER)" % query, buffer
+            )
         return csv.read_csv(
             pa.BufferReader(buffer.getbuffer()),
             csv.ReadOptions(use_threads=False, block_size=min(buffer.tell(), 2**30) + 1),
@@ -114,12 +149,18 @@ class PostgresConnection(Connection):
         buffer.seek(0)
         columns = ", ".join(f'"{name}"' for name in rows.column_names)
         with self._cursor() as cursor:
-            cursor.copy_expert(f"COPY {table} ({columns}) FROM STDIN (FORMAT csv)", buffer, 2**20)
+            _interruptible(
+                self.raw,
+                cursor.copy_expert,
+                f"COPY {table} ({columns}) FROM STDIN (FORMAT csv)",
+                buffer,
+                2**20,
+            )
 
     def _begin(self, write: bool) -> None:
         # Writers take turns, so that none can deadlock or duplicate another's words, documents or scores.
         self.rows(
-            f"BEGIN ISOLATION LEVEL READ COMMITTED; {WRITERS_TURN}"
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; {_WRITERS_TURN}"
             if write
             else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
         )
@@ -127,14 +168,21 @@ class PostgresConnection(Connection):
     def after_bulk_write(self) -> None:
         from structdb.store.schema import metadata
 
-        # VACUUM also brings the BRIN indexes up to date.
-        self.rows(f"VACUUM (ANALYZE, SKIP_LOCKED) {', '.join(metadata.tables)}")
+        # Sampling a big table that has not changed would cost more than a small load does.
+        changed = self.column(
+            "SELECT relname FROM pg_class WHERE oid IN (SELECT to_regclass(value) FROM wanted) "
+            "AND (relpages < 100 OR pg_relation_size(oid) / current_setting('block_size')::int <> relpages)",
+            wanted=strings(list(metadata.tables)),
+        )
+        self.rows(f"ANALYZE (SKIP_LOCKED) {', '.join(changed)}")
+        if not self._in_transaction:
+            self.rows(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(metadata.tables)}")
 
     def hold(self, run_id: int) -> bool:
         return self.value(f"SELECT pg_try_advisory_lock({_LOCKS}, ?)", run_id)
 
     def close(self) -> None:
-        self._raw.close()
+        self.raw.close()
 
 
 def _array_literal(values: pa.Array) -> str:
@@ -163,7 +211,7 @@ def user_query(url: str, sql: str, limit: int | None, seconds: float | None) -> 
                 "SET LOCAL cursor_tuple_fraction = 1; DO $$ DECLARE result refcursor := 'result'; "
                 "BEGIN OPEN result NO SCROLL FOR EXECUTE current_setting('structdb.query'); END $$"
             )
-            cursor.execute(f"FETCH {'ALL' if limit is None else limit} FROM result")
+            _interruptible(raw, cursor.execute, f"FETCH {'ALL' if limit is None else limit} FROM result")
         except psycopg2.errors.InvalidCursorDefinition:
             raise QueryError(ONE_SELECT) from None
         except psycopg2.errors.QueryCanceled:

@@ -1,4 +1,4 @@
-"""What must hold in a store beside its references. Each query returns the ids of the rows that break a rule."""
+"""What must hold in a store beside its references. Each query returns the ids of rows at fault."""
 
 from structdb.document import REFERENCE_KINDS
 
@@ -15,9 +15,9 @@ def _astray(table: str, column: str, target: str, test: str = "TRUE") -> Rule:
     return (
         table,
         f"{column} is out of place in its document",
-        f"""SELECT a.id FROM {table} a WHERE a.document_id {{span}} AND a.{column} IS NOT NULL AND NOT EXISTS (
-            SELECT 1 FROM {target} b
-            WHERE b.document_id {{span}} AND b.id = a.{column} AND b.document_id = a.document_id AND {test})""",
+        f"""SELECT a.id FROM {table} a WHERE a.document_id {{span}} AND a.{column} IS NOT NULL
+            AND NOT EXISTS (SELECT 1 FROM {target} b WHERE b.document_id {{span}} AND b.id = a.{column}
+                            AND b.document_id = a.document_id AND {test})""",
     )
 
 

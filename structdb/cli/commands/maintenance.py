@@ -32,3 +32,26 @@ def check(store: Store, format: str) -> None:
     if problems:
         note("Nothing was changed. Restore a backup, or load the files into a new store.")
         raise SystemExit(1)
+
+
+@cli.command()
+@options.with_store
+def upgrade(store: Store) -> None:
+    """Bring a store made by an older structdb up to date. If this fails, the store stays as it was.
+
+    \b
+    structdb upgrade
+    """
+    click.echo(store.upgrade())
+
+
+@cli.command()
+@click.argument("target")
+@options.with_store
+def copy(store: Store, target: str) -> None:
+    """Copy the store to a new DuckDB file, which is compact, or to a PostgreSQL database.
+
+    \b
+    structdb copy backup.duckdb
+    """
+    click.echo(f"Copied to {store.copy(target).database}.")
