@@ -7,9 +7,9 @@ import argparse
 import sys
 
 import structdb
-from structdb.cli.fetch import run_fetch
+from structdb import fetch_eurlex
+from structdb.cli.commands.fetch import run_fetch
 from structdb.errors import StructdbError
-from structdb.sources import fetch_eurlex
 
 
 def main() -> None:

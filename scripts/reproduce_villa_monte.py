@@ -8,9 +8,9 @@ import argparse
 import sys
 
 import structdb
-from structdb.cli.fetch import run_fetch
+from structdb import fetch_plos
+from structdb.cli.commands.fetch import run_fetch
 from structdb.errors import StructdbError
-from structdb.sources import fetch_plos
 
 QUERY = (
     'journal_key:PLoSMedicine AND article_type:"Research Article" '

@@ -1,39 +1,44 @@
 """A relational document store with SQL-driven metrics, extractive summarisers and ROUGE."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from structdb.errors import StructdbError
-from structdb.version import __version__
+from structdb.errors import StructdbError as StructdbError
+from structdb.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from structdb.api import Store, open, rouge, summarize
-    from structdb.metrics.document_view import DocumentView
-    from structdb.metrics.registry import metric
-    from structdb.metrics.view import View
+    from structdb.api import Store as Store
+    from structdb.api import open as open
+    from structdb.api import rouge as rouge
+    from structdb.api import summarize as summarize
+    from structdb.api.loading import LoadReport as LoadReport
+    from structdb.evaluation.results import Result as Result
+    from structdb.metrics.document_view import DocumentView as DocumentView
+    from structdb.metrics.registry import metric as metric
+    from structdb.metrics.view import View as View
+    from structdb.sources import FetchReport as FetchReport
+    from structdb.sources import fetch_eurlex as fetch_eurlex
+    from structdb.sources import fetch_plos as fetch_plos
+    from structdb.summarizers.summary import Summary as Summary
 
-__all__ = [
-    "DocumentView",
-    "Store",
-    "StructdbError",
-    "View",
-    "__version__",
-    "metric",
-    "open",
-    "rouge",
-    "summarize",
-]
-_HOMES = {"DocumentView": "metrics.document_view", "metric": "metrics.registry", "View": "metrics.view"}
+_HOMES = {
+    **dict.fromkeys(("Store", "open", "rouge", "summarize"), "api"),
+    **dict.fromkeys(("FetchReport", "fetch_eurlex", "fetch_plos"), "sources"),
+    "DocumentView": "metrics.document_view",
+    "LoadReport": "api.loading",
+    "Result": "evaluation.results",
+    "Summary": "summarizers.summary",
+    "View": "metrics.view",
+    "metric": "metrics.registry",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Names are imported on first use, so that `structdb --help` loads next to nothing."""
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'structdb' has no attribute {name!r}")
-    return getattr(import_module(f"structdb.{_HOMES.get(name, 'api')}"), name)
+    return getattr(import_module(f"structdb.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted([*globals(), *_HOMES])

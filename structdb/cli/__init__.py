@@ -1,17 +1,12 @@
 """The command line. A command parses, calls the public API and prints."""
 
-import importlib
 import os
-import pkgutil
 import sys
 
-from structdb.cli import commands
 from structdb.cli.app import cli
-from structdb.cli.fetch import fetch
+from structdb.discovery import import_modules
 
-cli.add_command(fetch)
-for _module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{_module.name}")
+import_modules("structdb.cli.commands")
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import click
 if TYPE_CHECKING:
     import pandas as pd
 
-    from structdb.api.loading import LoadReport
+    from structdb import LoadReport
 
 _NAMED = 10
 

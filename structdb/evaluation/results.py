@@ -12,6 +12,7 @@ import pandas as pd
 
 from structdb import tables
 from structdb.errors import NotFound
+from structdb.evaluation.outside import UNKNOWN
 from structdb.evaluation.significance import bootstrap_interval, holm, paired_test
 from structdb.metrics.view import one_of
 from structdb.overlap import MEASURES
@@ -73,6 +74,11 @@ class Result:
     @property
     def skipped(self) -> dict[str, int]:
         return {reason: len(ids) for reason, ids in sorted(self.skipped_items.items())}
+
+    @property
+    def unknown(self) -> list[str]:
+        """The names in an outside system's file that match no item, or several."""
+        return self.skipped_items.get(UNKNOWN, [])
 
     @cached_property
     def details(self) -> pd.DataFrame:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-import importlib
 import inspect
 import marshal
-import pkgutil
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from structdb.discovery import import_modules
 from structdb.errors import StructdbError, UsageError
 
 if TYPE_CHECKING:
@@ -110,13 +109,6 @@ def _code_hash(function: Callable[..., Any]) -> str:
     return hashlib.sha256(code + repr(sorted(constants.items())).encode()).hexdigest()[:12]
 
 
-def import_modules(package: str) -> None:
-    """Import every module of a package, so that adding a file is enough to add what it registers."""
-    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
-        importlib.import_module(f"{package}.{module.name}")
-
-
-@cache
 def _import_builtins() -> None:
     import_modules("structdb.metrics.library")
 

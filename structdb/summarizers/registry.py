@@ -5,14 +5,14 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
+from structdb.discovery import import_modules
 from structdb.errors import UsageError
 from structdb.metrics.document_view import DocumentView, Reference
-from structdb.metrics.registry import import_modules
 from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Budget, Selection
 from structdb.summarizers.training import Training
@@ -81,7 +81,6 @@ def register_ranking(name: str, metric: str, doc: str) -> None:
     _METHODS[name] = ranking(name, metric, doc)
 
 
-@cache
 def all_methods() -> dict[str, Method]:
     import_modules("structdb.summarizers.methods")
     return _METHODS

@@ -2,7 +2,7 @@
 
 from click.testing import CliRunner
 
-from structdb.cli.fetch import fetch
+from structdb.cli.commands.fetch import fetch
 from tests.sources.test_eurlex import FRENCH, HIVES, act
 from tests.sources.test_plos import DOIS, FILE, any_article
 

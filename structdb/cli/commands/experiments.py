@@ -13,9 +13,7 @@ from structdb.cli.output import note, note_problems, print_rows, some
 from structdb.errors import BadInput
 
 if TYPE_CHECKING:
-    from structdb import Store
-    from structdb.api.loading import LoadReport
-    from structdb.evaluation.results import Result
+    from structdb import LoadReport, Result, Store
 
 _report = options.together(
     click.option("--baseline", metavar="METHOD", help="What the others are tested against. Default: lead."),
@@ -97,11 +95,9 @@ def evaluate(store: Store, format: str, **given: Any) -> None:
     \b
     structdb evaluate my-system.jsonl --method lead,lexrank
     """
-    from structdb.evaluation.outside import UNKNOWN
-
     result = store.evaluate(**given)
     _print(result, format)
-    raise SystemExit(1 if UNKNOWN in result.skipped else 0)
+    raise SystemExit(1 if result.unknown else 0)
 
 
 @cli.command()

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from structdb.cli.app import cli
 from structdb.cli.output import note
 from structdb.errors import UsageError
 from structdb.progress import bar
 
 if TYPE_CHECKING:
-    from structdb.sources import FetchReport
+    from structdb import FetchReport
 
 _list = click.option(
     "--list",
@@ -26,7 +27,7 @@ _delay = click.option(
 )
 
 
-@click.group()
+@cli.group()
 def fetch() -> None:
     """Download articles, acts or summaries into a folder, ready for `load`.
 
@@ -55,7 +56,7 @@ def plos(dois: tuple[str, ...], listed: Path | None, **options: Any) -> None:
       structdb fetch plos 10.1371/journal.pmed.0020124
       structdb fetch plos --query title:malaria --limit 200 --out malaria
     """
-    from structdb.sources import fetch_plos
+    from structdb import fetch_plos
 
     _finish(run_fetch(fetch_plos, dois=[*dois, *_names(listed)], **options))
 
@@ -78,7 +79,7 @@ def eurlex(celex: tuple[str, ...], listed: Path | None, **options: Any) -> None:
       structdb fetch eurlex 32016R0679 32024R1689 --language fr
       structdb fetch eurlex --summaries --language bg --out eurlex-bg
     """
-    from structdb.sources import fetch_eurlex
+    from structdb import fetch_eurlex
 
     _finish(run_fetch(fetch_eurlex, celex=[*celex, *_names(listed)], **options))
 

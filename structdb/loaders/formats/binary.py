@@ -1,0 +1,25 @@
+"""Files that users may well try, and that structdb does not read."""
+
+import re
+
+from structdb.errors import BadInput
+from structdb.loaders.registry import loader
+from structdb.loaders.source import Source
+
+_NOT_READ = {
+    rb"\s*%PDF-": "a PDF, which structdb does not read. Get the HTML or XML version, or extract its text.",
+    rb"\{\\rtf|\xd0\xcf\x11\xe0": "an office document. Save it as plain text or Markdown.",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "an image, not a document.",
+    rb"(?s).{8}DUCK@?\0|SQLite format 3\0": "a database, not a document.",
+    rb"PAR1[\0-\x1f]": "a Parquet file. Save its rows as JSON Lines.",
+    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a 7z, RAR or Zstandard archive. Unpack it first.",
+    rb"From: <Saved by|MIME-Version:": "a web archive (MHTML). Save the page as HTML.",
+    rb"version https://git-lfs": "a Git LFS pointer, not the file itself. Run: git lfs pull",
+}
+
+
+@loader(order=20)
+def refuse(source: Source, language: str | None) -> None:
+    for magic, cause in _NOT_READ.items():
+        if re.match(magic, source.data):
+            raise BadInput(cause)

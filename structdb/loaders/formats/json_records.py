@@ -1,0 +1,15 @@
+"""JSON records: EUR-Lex-Sum's rows, and any text with its summary."""
+
+import re
+
+from structdb.loaders.registry import Parts, loader
+from structdb.loaders.source import Source
+
+
+@loader(order=10)
+def read(source: Source, language: str | None) -> Parts | None:
+    if not source.record and not re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"', source.data):
+        return None
+    from structdb.loaders.records import read_record
+
+    return read_record(source, language)

@@ -1,0 +1,48 @@
+"""XML and HTML: JATS articles, and EUR-Lex's acts and summaries."""
+
+import re
+
+from structdb.document import Document
+from structdb.errors import BadInput
+from structdb.loaders.formats.text import MARKDOWN_SUFFIXES
+from structdb.loaders.registry import Parts, loader
+from structdb.loaders.source import Source
+
+# Byte order marks and zero bytes are dropped first, as XML and HTML may declare UTF-16.
+_FIRST_TAG = re.compile(
+    rb"(?:[\s\xef\xbb\xbf\xfe\xff]++|<\?.*?>|<!--.*?-->)*+<(?:(!doctype)\s+)?([a-z][\w:.-]*)[\s/>\[]",
+    re.IGNORECASE | re.DOTALL,
+)
+_JATS_ROOTS = ("article", "pmc-articleset")
+_JATS_FRONT = re.compile(rb"<(?:front|article-meta)[\s>]")
+
+
+@loader(order=80)
+def read(source: Source, language: str | None) -> Parts | None:
+    head = source.data[: 2**16].replace(b"\0", b"")
+    tag = _FIRST_TAG.match(head)
+    root = tag[2].decode().lower() if tag else None
+    declared = b"<?xml" in head[:64] or bool(tag and tag[1])
+    if root != "html":
+        if (root and _JATS_FRONT.search(head)) or (declared and root in (*_JATS_ROOTS, None)):
+            from structdb.loaders.jats import read_jats
+
+            return read_jats(source, language)
+        if root is None or source.suffix in MARKDOWN_SUFFIXES:
+            return None
+    return _read_html(source, root, language)
+
+
+def _read_html(source: Source, root: str, language: str | None) -> list[Document]:
+    from lxml.html.defs import tags
+
+    from structdb.loaders import eurlex, summaries
+
+    if root not in tags and root != "main":
+        raise BadInput(
+            f"XML with the root <{root}>, which is not JATS. "
+            "Download an article's full text as JATS, or an act as HTML."
+        )
+    page = eurlex.parse_html(source.data)
+    reader = summaries.read_summary_html if summaries.is_summary_html(page) else eurlex.read_act_html
+    return [reader(page, filename=source.filename, language=language)]
