@@ -69,14 +69,19 @@ class Concordance:
         shown = f"; {len(self.lines):,} shown" if len(self.lines) < self.total else ""
         return f"{self.total:,} hit{'s' * (self.total != 1)} in {documents:,} document{'s' * (documents != 1)}{shown}."
 
-    def __repr__(self) -> str:
+    @property
+    def text(self) -> str:
+        """The lines, with their matches one under another."""
         width = max(map(len, self.lines["key"]), default=0)
         lines = [
             f"{line.key:<{width}}  {line.left[-_CONTEXT:]:>{_CONTEXT}}[{line.match}]"
             f"{line.right[:_CONTEXT]:<{_CONTEXT}}  {line.path}".rstrip()
             for line in self.lines.itertuples()
         ]
-        return "\n".join([*lines, self.headline])
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"{self.text}\n{self.headline}".lstrip()
 
     def _repr_html_(self) -> str:
         rows = "".join(

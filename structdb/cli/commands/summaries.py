@@ -12,6 +12,7 @@ from structdb.cli.output import note, print_json, print_rows
 
 if TYPE_CHECKING:
     from structdb import Store
+    from structdb.summarizers.summary import Summary
 
 
 @cli.command()
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 @options.seed
 @options.collection
 @click.option("--language", metavar="CODE", help="Of a stored key, or of a file that does not state its own.")
-@options.format_option("table", "text", "json", "csv")
+@options.format_option("table", "text", "json", "csv", "html")
 @options.with_store
 def summarize(store: Store, format: str, **given: Any) -> None:
     """Summarise files or stored documents, in 300 words by default. A file needs no store.
@@ -33,7 +34,18 @@ def summarize(store: Store, format: str, **given: Any) -> None:
     structdb summarize examples/acts/32099R0001.html --words 120
     """
     errors: list[Exception] = []
-    summaries = store.summarize(on_error=errors.append, **given)
+    if format != "html":
+        _print(store.summarize(on_error=errors.append, **given), format)
+    elif documents := store.highlight(on_error=errors.append, **given):
+        from structdb.web.templating import standalone_page
+
+        click.echo(standalone_page(documents))
+    for error in errors:
+        note(f"Error: {error}")
+    raise SystemExit(1 if errors else 0)
+
+
+def _print(summaries: list[Summary], format: str) -> None:
     if format == "json":
         print_json([summary.to_dict() for summary in summaries])
     elif format == "csv":
@@ -45,9 +57,6 @@ def summarize(store: Store, format: str, **given: Any) -> None:
         print_rows(pd.DataFrame(rows, columns=None if rows else ["key", "text", "path"]), format)
     elif summaries:
         click.echo("\n\n".join(summary.text if format == "text" else str(summary) for summary in summaries))
-    for error in errors:
-        note(f"Error: {error}")
-    raise SystemExit(1 if errors else 0)
 
 
 @cli.command()

@@ -1,0 +1,1 @@
+"""The viewer, and the self-contained highlighted page. Both call the public API and print."""

@@ -1,0 +1,116 @@
+"""Reading one document."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from flask import Blueprint
+
+from structdb.errors import NotFound, StoreError, StructdbError, UsageError
+from structdb.web.context import PAGE_ROWS, given, here, render, store, text, whole
+from structdb.web.layout import Layout
+
+if TYPE_CHECKING:
+    from structdb.api.marked import Marked
+
+pages = Blueprint("document", __name__)
+
+_UNITS = ("words", "sentences", "percent")
+_NO_METHOD = "none"
+
+
+def _budget() -> dict[str, Any]:
+    unit = text("unit") or "words"
+    if unit not in _UNITS:
+        raise UsageError(f"Unknown unit {unit!r}. Choose from: {', '.join(_UNITS)}.")
+    if not text("budget"):
+        return {}
+    if unit == "percent" and whole("budget") > 100:
+        raise UsageError(f"A summary is at most 100 percent of the document, not {whole('budget')}.")
+    return {"ratio": whole("budget") / 100} if unit == "percent" else {unit: whole("budget")}
+
+
+def _read(**options: Any) -> Marked:
+    from structdb.api.summarizing import DEFAULT_METHOD
+
+    methods = [name for name in (text("method") or DEFAULT_METHOD, text("compare")) if name != _NO_METHOD]
+    return store().read(
+        text("key"), methods, **_budget(), **given("collection", "language", "reference"), **options
+    )
+
+
+def _menus(marked: Marked) -> dict[str, Any]:
+    """The methods and metrics that can work on this document, in groups."""
+    methods, metrics = store().methods(), store().metrics()
+
+    def named(frame: Any, column: str, value: str) -> list[str]:
+        return frame["name"][frame[column] == value].tolist()
+
+    features, has_reference = named(metrics, "kind", "feature"), marked.reference is not None
+    return {
+        "methods": {
+            "Methods": named(methods, "needs", ""),
+            "From the human summary": named(methods, "needs", "reference") * has_reference,
+            "With embeddings (slow)": named(methods, "needs", "embeddings"),
+            "Ranked by one metric": [f"metric:{name}" for name in features],
+        },
+        "metrics": {
+            "Features": features,
+            "From the human summary": named(metrics, "kind", "label") * has_reference,
+            "With embeddings (slow)": named(metrics, "kind", "embedding"),
+        },
+    }
+
+
+@pages.get("/document")
+def read() -> str | tuple[str, int]:
+    from structdb.api.summarizing import DEFAULT_WORDS
+
+    try:
+        marked = _read(**given("shade"))
+    except StoreError:
+        raise
+    except StructdbError as error:
+        missing = isinstance(error, NotFound)
+        return render(
+            "error.html",
+            heading="No such document" if missing else "This cannot be shown",
+            message=str(error),
+            suggestions=list(store().library(text("key")).head(PAGE_ROWS).itertuples()),
+        ), 404 if missing else 400
+    layout = Layout(
+        marked,
+        page_url=lambda page: here(page=page, s=None),
+        page=whole("page", 1),
+        at=whole("s") if text("s") else None,
+    )
+    menus = {} if marked.info.kind == "summary" else _menus(marked)
+    return render("document.html", layout=layout, units=_UNITS, default_words=DEFAULT_WORDS, **menus)
+
+
+@pages.get("/sentence")
+def sentence() -> str:
+    """A fragment: one sentence's feature values, and what each method made of it."""
+    marked, position = _read(explain=True), whole("s")
+    info = marked.info
+    matrix = store().features(info.key, collection=info.collection, language=info.language)
+    rows = matrix[matrix["position"] == position]
+    if rows.empty:
+        raise NotFound("This sentence is not in the body, so it has no features and is never chosen.")
+    row, metrics = rows.iloc[0], store().metrics()
+    features = [
+        (name, row[name], (matrix[name] < row[name]).mean(), description.partition("\n")[0])
+        for name, description in zip(metrics["name"], metrics["description"], strict=True)
+        if name in matrix.columns[5:]
+    ]
+    verdicts = [
+        (
+            summary.method,
+            next((s for s in summary.sentences if s.position == position), None),
+            marked.rank(i, position),
+        )
+        for i, summary in enumerate(marked.summaries)
+    ]
+    return render(
+        "sentence.html", row=row, features=features, verdicts=verdicts, units=len(matrix), info=info
+    )

@@ -1,0 +1,109 @@
+// Every page works without this. It adds the keys and the panel of a sentence's features.
+const all = (selector) => [...document.querySelectorAll(selector)];
+const inspector = document.querySelector("#inspector");
+const SENTENCE = ".text .body > [id]";
+let selected = null;
+let request = null;
+
+function select(sentence) {
+  selected?.classList.remove("selected");
+  selected = sentence;
+  sentence.classList.add("selected");
+  sentence.tabIndex = -1;
+  sentence.focus({ preventScroll: true });
+}
+
+function remember(sentence) {
+  const url = new URL(location);
+  url.hash = sentence?.id ?? "";
+  if (sentence) url.searchParams.set("s", sentence.id.slice(1));
+  else url.searchParams.delete("s");
+  const part = document.querySelector(".toolbar [name=page]");
+  if (part) url.searchParams.set("page", part.value);
+  history.replaceState(null, "", url);
+}
+
+async function inspect(sentence) {
+  select(sentence);
+  remember(sentence);
+  const content = inspector.querySelector("div");
+  content.textContent = "Working out its features…";
+  inspector.hidden = false;
+  request?.abort();
+  const { signal } = (request = new AbortController());
+  try {
+    const response = await fetch(document.querySelector("main").dataset.sentence + location.search, { signal });
+    // An error page holds its message under the same id.
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    content.replaceChildren(page.querySelector("#message"));
+  } catch {
+    if (!signal.aborted) content.textContent = "The viewer does not answer. Is structdb serve still running?";
+  }
+}
+
+function close() {
+  inspector.hidden = true;
+  remember(null);
+  selected?.focus({ preventScroll: true });
+}
+
+// From the selected sentence if that is in sight, else from what is.
+function move(candidates, forward) {
+  const top = (element) => element.getBoundingClientRect().top;
+  const inSight = selected && selected.getBoundingClientRect().bottom > 0 && top(selected) < innerHeight;
+  const side = forward ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const next = (forward ? candidates : candidates.reverse()).find((sentence) =>
+    inSight ? selected.compareDocumentPosition(sentence) & side : top(sentence) > 0 === forward,
+  );
+  if (!next) return;
+  next.scrollIntoView({ block: "center" });
+  if (inspector.hidden) select(next);
+  else inspect(next);
+}
+
+function onKey(event) {
+  if (event.key === "Escape" && !inspector.hidden) return close();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
+  if (event.key === "j" || event.key === "k") move(all(SENTENCE), event.key === "j");
+  if (event.key === "n" || event.key === "p") move(all(`${SENTENCE}:has(mark)`), event.key === "n");
+  if (event.key === "Enter" && event.target.matches(SENTENCE)) {
+    inspect(event.target);
+    inspector.focus();
+  }
+}
+
+function followOutline() {
+  const outline = document.querySelector(".outline");
+  const observer = new IntersectionObserver(
+    (entries) => {
+      const heading = entries.findLast((entry) => entry.isIntersecting)?.target;
+      const link = heading && outline.querySelector(`a[href="#${heading.id}"]`);
+      if (!link) return;
+      outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      link.setAttribute("aria-current", "location");
+      const offset = link.offsetTop - outline.scrollTop;
+      if (offset < 0 || offset > outline.clientHeight - 40) outline.scrollTop = link.offsetTop - outline.clientHeight / 3;
+    },
+    { rootMargin: "0px 0px -75% 0px" },
+  );
+  all(".text > [id]").forEach((heading) => observer.observe(heading));
+}
+
+if (inspector) {
+  if (matchMedia("(max-width: 72rem)").matches) all(".outline details").forEach((part) => (part.open = false));
+  else followOutline();
+  if (matchMedia("(max-width: 48rem)").matches) all(".side details").forEach((part) => (part.open = false));
+  document.addEventListener("keydown", onKey);
+  inspector.querySelector("button").addEventListener("click", close);
+  document.querySelector(".text").addEventListener("click", (event) => {
+    const sentence = event.target.closest(SENTENCE);
+    if (sentence && getSelection().isCollapsed) inspect(sentence);
+  });
+  const named = document.getElementById(`s${new URLSearchParams(location.search).get("s")}`);
+  named?.scrollIntoView({ block: "center" });
+  if (named?.matches(SENTENCE)) inspect(named);
+}
+
+document.querySelector("textarea")?.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.requestSubmit();
+});
