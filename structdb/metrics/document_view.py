@@ -138,10 +138,18 @@ class DocumentView:
         return self.document.nearest(self.document.sections.parent < 0)[self.section]
 
     @cached_property
+    def _in_unit(self) -> np.ndarray:
+        """For each word of the document, whether a unit holds it."""
+        chosen = np.zeros(len(self.document.sentences), bool)
+        chosen[self.sentences] = True
+        return np.repeat(chosen, np.diff(self.document.words[1]))
+
+    @cached_property
     def word_tokens(self) -> Ids:
         """Every unit's words, as tokens of `document.vocabulary`."""
-        words, starts = ragged.gather(*self.document.words, self.sentences)
-        return Ids(words, starts[self.sentence_starts])
+        words, starts = self.document.words
+        starts = ragged.offsets(np.diff(starts)[self.sentences])
+        return Ids(words[self._in_unit], starts[self.sentence_starts])
 
     @cached_property
     def words(self) -> Ids:
@@ -189,7 +197,7 @@ class DocumentView:
 
     @cached_property
     def _terms(self) -> tuple[np.ndarray, np.ndarray]:
-        terms, _ = ragged.gather(*self.document_terms, self.sentences)
+        terms = self.document_terms[0][self._in_unit]
         kept = terms >= 0
         terms[kept], distinct = ragged.first_seen(terms[kept])
         return terms, distinct

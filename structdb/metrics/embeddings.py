@@ -111,7 +111,7 @@ def _open_cache(identity: str) -> Iterator[sqlite3.Connection]:
             yield cache
     except (OSError, sqlite3.Error) as error:
         raise StructdbError(
-            f"Cannot use the vector cache {path}: {error}. Delete it, or set STRUCTDB_CACHE to another folder."
+            f"Cannot use the vector cache {path}: {error}. Delete it, or set STRUCTDB_CACHE elsewhere."
         ) from error
 
 

@@ -14,10 +14,10 @@ from structdb.text.stemmers import stem_words
 from structdb.text.tokens import words
 from tests.documents import document
 
-WORDS = (
+WORDS = (  # noqa: SIM905
     "fee fees Fee court courts tax duty levy State member appeal notice goods port vessel crew the of and is "
     "12 2016/679 p53 well-known we show for example important conclusions perhaps"
-).split()  # noqa: SIM905
+).split()
 HEADINGS = (
     *("# Preamble", "# CHAPTER I: Fees", "# Article 1", "## Article 2: Court fees and the tax"),
     *("## Vessel crew", "### Notice", "# ANNEX I", "# Methods"),

@@ -128,7 +128,7 @@ def test_kmeans_takes_the_middle_of_each_cluster(monkeypatch):
     monkeypatch.setattr(embeddings, "embed", lambda texts, encoder: np.array(points))
     view = view_of(*["Fees are due."] * 7)
     assert kmeans(view, sentences=2).chosen == kmeans(view, words=6).chosen == [3, 2]
-    assert "cluster 1, which has 4" in kmeans(view, sentences=2).reasons[3]
+    assert "cluster 1 (size 4), place 1" in kmeans(view, sentences=2).reasons[3]
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=str)

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from structdb.errors import StructdbError, UsageError
 from structdb.metrics.library.cues import cue_table
+from structdb.metrics.library.lsa import topics
 from structdb.metrics.registry import all_metrics
 from structdb.metrics.view import View
 from structdb.text.language import LANGUAGES
@@ -92,6 +93,12 @@ def test_a_long_document_needs_no_square_matrix_and_repeats_on_any_threads():
 def test_topics_of_equal_strength_go_to_the_earlier_units():
     view = view_of(*(f"w{i} x{i}" for i in range(12)))
     assert view.metric("lsa") == pytest.approx([1] * 10 + [0] * 2, abs=1e-5)
+
+
+def test_topics_that_cannot_be_told_apart_still_give_scores():
+    view = view_of(*(f"w{i} w{i + 1} w{i + 2}" for i in range(3000)))
+    # Such a chain's strongest singular values are all just under the root of 3.
+    assert np.linalg.norm(topics(view), axis=0) == pytest.approx([math.sqrt(3)] * 10, rel=0.05)
 
 
 def test_structextsum_features_by_hand():

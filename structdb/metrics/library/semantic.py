@@ -1,4 +1,4 @@
-"""Metrics on an encoder's vectors, which both Villa Monte et al. and Zmiycharov et al. left as future work."""
+"""Metrics on an encoder's vectors, the future work of both Villa Monte et al. and Zmiycharov et al."""
 
 import numpy as np
 

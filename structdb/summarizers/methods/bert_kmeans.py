@@ -45,5 +45,5 @@ def bert_kmeans(view: DocumentView, selection: Selection, settings: Settings) ->
     if settings.explain:
         for unit, i in zip(selection.chosen, np.searchsorted(units, selection.chosen), strict=True):
             selection.reasons[unit] = (
-                f"number {rank[i] + 1} from the centre of cluster {cluster[i] + 1}, which has {sizes[cluster[i]]}"
+                f"cluster {cluster[i] + 1} (size {sizes[cluster[i]]}), place {rank[i] + 1} from its centre"
             )

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 class Gains:
     """How much each unit would add to a summary whose worth is a sum over columns (terms, n-grams).
 
-    `worth(columns, amounts)` is what it is worth to have those amounts of those columns.
+    `worth(columns, amounts)` is what it is worth to have those amounts of those columns. It rises with
+    the amount, and once it stops rising it stays level.
     """
 
     def __init__(
@@ -31,8 +32,9 @@ class Gains:
     def add(self, unit: int) -> None:
         cells = slice(*self._by_unit.indptr[unit : unit + 2])
         columns = self._by_unit.indices[cells]
+        before = self._worth(columns, self._have[columns])
         self._have[columns] += self._by_unit.data[cells]
-        self._update(columns)
+        self._update(columns[self._worth(columns, self._have[columns]) > before])
 
     def _update(self, columns: np.ndarray) -> None:
         starts = self._by_column.indptr

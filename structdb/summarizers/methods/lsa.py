@@ -2,10 +2,16 @@
 
 from itertools import cycle
 
+import numpy as np
+
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.library.lsa import topics
 from structdb.summarizers.registry import Settings, method
 from structdb.summarizers.selection import Selection, by_score
+
+
+def _name(view: DocumentView, topic: np.ndarray) -> str:
+    return ", ".join(view.terms[term] for term in by_score(topic @ view.counts.sign())[:3])
 
 
 @method("lsa")
@@ -20,11 +26,11 @@ def lsa(view: DocumentView, selection: Selection, settings: Settings) -> None:
         return
     selection.scores = view.metric("lsa")
     queues = [iter(by_score(column).tolist()) for column in weights.T]
+    names = [_name(view, column) for column in weights.T] if settings.explain else []
     for topic, queue in cycle(enumerate(queues)):
         unit = None if selection.full else next(filter(selection.is_open, queue), None)
         if unit is None:
             break
         selection.add(unit)
         if settings.explain:
-            terms = by_score(weights[:, topic] @ view.counts.sign())[:3]
-            selection.reasons[unit] = f"topic {topic + 1}: {', '.join(view.terms[term] for term in terms)}"
+            selection.reasons[unit] = f"topic {topic + 1}: {names[topic]}"

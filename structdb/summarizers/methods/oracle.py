@@ -33,9 +33,9 @@ def _reference_ngrams(view: DocumentView, reference: Reference) -> tuple[sparse.
 def oracle(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """Reads the reference, to show how well an extract could do: a yardstick, not a summariser.
 
-    Adds the sentence with the most new matches (the reference's words and word pairs, clipped) per word; under
-    a budget of sentences, the one that gives the best F1 of those matches. Being greedy, it may fall short of
-    the best extract. After Nallapati et al. (2017).
+    Adds the sentence with the most new matches (the reference's words and word pairs, clipped) per word;
+    under a budget of sentences, the one that gives the best F1 of those matches. Being greedy, it may fall
+    short of the best extract. After Nallapati et al. (2017).
     """
     assert settings.reference is not None
     counts, limits = _reference_ngrams(view, settings.reference)

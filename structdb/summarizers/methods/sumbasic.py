@@ -18,13 +18,13 @@ def sumbasic(view: DocumentView, selection: Selection, settings: Settings) -> No
     """
     counts, by_term = view.counts, view.counts.tocsc()
     probability = term_probabilities(view)
-    available = np.ones(len(probability), bool)  # an open unit may still hold the term
-    while not selection.full and available.any():
-        term = first_best(np.where(available, probability, -1))
+    holders = np.diff(by_term.indptr)  # for each term, at least as many as the open units that hold it
+    while not selection.full and holders.any():
+        term = first_best(np.where(holders > 0, probability, -1))
         units = by_term.indices[by_term.indptr[term] : by_term.indptr[term + 1]]
         units = units[selection.is_open(units)]
         if not len(units):
-            available = selection.open @ counts > 0
+            holders = selection.open @ counts.sign()
             continue
         terms, starts = ragged.gather(counts.indices, counts.indptr, units)
         repeats, _ = ragged.gather(counts.data, counts.indptr, units)
@@ -33,5 +33,7 @@ def sumbasic(view: DocumentView, selection: Selection, settings: Settings) -> No
         selection.add(unit)
         if settings.explain:
             selection.reasons[unit] = f"holds the likeliest term: {view.terms[term]}"
-        probability[counts.indices[counts.indptr[unit] : counts.indptr[unit + 1]]] **= 2
+        held = counts.indices[counts.indptr[unit] : counts.indptr[unit + 1]]
+        probability[held] **= 2
+        holders[held] -= 1
     selection.take(view.metric("average_frequency"))  # what is left has no terms
