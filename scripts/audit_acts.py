@@ -26,7 +26,7 @@ ARTICLE_LINE = re.compile(
 UNNUMBERED_ARTICLE = re.compile(r"(?i:Sole Article|Article unique)|Article [A-S](\.\d+)?")
 # A footnote, a footer, or a row of a legacy table.
 NOT_PROSE_LINE = re.compile(
-    r"[(\[] ?\d+ ?[)\]] ?(OJ|JO|ABl)\b|ELI: |ISSN |(?!\S{0,5}[-—.)] \|[^|]*\|$).*\|.*\|$"
+    r"[(\[] ?\d+ ?[)\]] ?(OJ|JO|ABl)\b|\[[\d*]+\] |ELI: |ISSN |(?!\S{0,5}[-—.)] \|[^|]*\|$).*\|.*\|$"
 )
 WORD = re.compile(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹]{2,}")
 VOID = {"br", "hr", "img", "col", "meta", "link", "input"}

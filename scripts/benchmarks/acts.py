@@ -2,10 +2,11 @@
 
 structdb parses, splits sentences and tokenises; the others only parse. They cannot share an
 environment, so install each with `pip install --target PEERS/NAME NAME`. Each runs in its own
-process on every tenth Official Journal page, timed as CPU time after a first page has warmed it up.
+process on every tenth Official Journal page, and its figure is the best CPU time of three runs.
 """
 
 import argparse
+import contextlib
 import os
 import subprocess
 import sys
@@ -13,15 +14,17 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+RUNS = 3
 PEERS = ("eurlex", "eurlxp", "eurlex-parser")
 
 
 def reader(name: str) -> Callable[[bytes], object]:
-    if name == "structdb":
+    if name not in PEERS:
         from structdb.loaders.eurlex import parse_html, read_act_html
         from structdb.text.pipeline import tokenize_documents
 
-        return lambda data: tokenize_documents([read_act_html(parse_html(data), filename="act.html")])
+        finish = tokenize_documents if name == "structdb" else list
+        return lambda data: finish([read_act_html(parse_html(data), filename="act.html")])
     package = __import__("eurlxp" if name == "eurlxp" else "eurlex")
     if name != "eurlex-parser":
         return lambda data: package.parse_html(data.decode())
@@ -36,11 +39,15 @@ def reader(name: str) -> Callable[[bytes], object]:
 
 def measure(name: str, pages: list[bytes]) -> float:
     read = reader(name)
-    read(pages[0])
-    start = time.process_time()
-    for page in pages:
-        read(page)
-    return time.process_time() - start
+    failures = (Exception,) if name in PEERS else ()  # the others fail on some pages
+    times = []
+    for _ in range(RUNS):
+        start = time.process_time()
+        for page in pages:
+            with contextlib.suppress(*failures):
+                read(page)
+        times.append(time.process_time() - start)
+    return min(times)
 
 
 def main() -> None:
@@ -57,6 +64,7 @@ def main() -> None:
     ours, megabytes = measure("structdb", pages), sum(map(len, pages)) / 1e6
     print(f"{len(pages)} pages, {megabytes:.1f} MB\n\n| Tool | MB/s | structdb is faster by |\n|---|--:|--:|")
     print(f"| structdb, with sentences and tokens | {megabytes / ours:.1f} | |")
+    print(f"| structdb, parsing only | {megabytes / measure('structdb parser', pages):.1f} | |")
     for name in PEERS:
         command = [sys.executable, *sys.argv, "--only", name]
         environment = os.environ | {"PYTHONPATH": str(args.peers / name)}

@@ -71,7 +71,6 @@ def plot_curve(curve: Curve, out: str | Path, overwrite: bool = False) -> None:
                 colour, marker = _COLOURS[line % len(_COLOURS)], _MARKERS[line % len(_MARKERS)]
                 axes.plot(values.index, values, color=colour, marker=marker, markersize=4, linewidth=1.3)
             axes.set(xlim=(0, None), ylim=(0, max(100, table.max(axis=None))))
-            axes.set_xlabel(f"Summary size ({curve.size_name})")
             if curve.budget == "ratio":
                 axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
             else:
@@ -80,6 +79,7 @@ def plot_curve(curve: Curve, out: str | Path, overwrite: bool = False) -> None:
                 axes.set_ylabel("Recall, in % of the whole text's")
         lines = dict(zip(table.loc[measures[0]].index, figure.axes[0].lines, strict=True))
         figure.legend([lines[name] for name in metrics], list(metrics), loc="outside right center")
+        figure.supxlabel(f"Summary size ({curve.size_name})", fontsize="medium")
         figure.suptitle(f"Normalised ROUGE by summary size, {curve.items:,} items")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from structdb.metrics.registry import import_modules
+from structdb.discovery import import_modules
 from structdb.metrics.view import one_of
 from structdb.store.connection import Connection
 

@@ -70,7 +70,9 @@ def _cut(strings: pa.Array, find: Callable[[str], list[str]]) -> tuple[pa.Array,
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    plain = pc.ascii_is_alnum(strings).to_numpy(False) & (pc.binary_length(strings).to_numpy() <= MAX_TOKEN_LENGTH)
+    plain = pc.ascii_is_alnum(strings).to_numpy(False) & (
+        pc.binary_length(strings).to_numpy() <= MAX_TOKEN_LENGTH
+    )
     found = pa.array(find(" ".join([*strings.filter(~plain).to_numpy(False).tolist(), ""])), strings.type)
     is_space = pc.equal(found, " ").to_numpy(False)
     lengths = np.ones(len(strings), np.int64)

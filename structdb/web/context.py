@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import urlencode
 
 from flask import current_app, request, url_for
-from urllib.parse import urlencode
 
 from structdb.errors import UsageError
 from structdb.web.templating import fill

@@ -64,7 +64,7 @@ def test_only_what_is_missing_is_computed_and_new_code_replaces_old_values(store
 
     def define(factor):
         @structdb.metric("mine")
-        def mine(view, calls=iter([calls.append] * 9)):  # noqa: B006, B008
+        def mine(view, calls=iter([calls.append] * 9)):  # noqa: B008
             next(calls)(view.document.info.key)
             return view.length * factor
 

@@ -10,6 +10,8 @@ _CALL = re.compile(r"\((\d{1,3})\)")
 _BRACKETED_CALL = re.compile(r" ?(?<!\n)\[(?:\d{1,3}|\*+)\]")  # no list label looks like this
 # The Official Journal sets two spaces after a footnote's number, and three after a paragraph's.
 _TYPESET_NOTE = re.compile(r"\n\((?:\d{1,3}|\*+\d*)\)[ \xa0]\xa0(?![ \xa0])[^\n]*")
+# Flattening can leave the notes from the foot of a page in the middle of a sentence or list.
+_TEXT_RESUMES = re.compile(r"\bp\. ?[\d/]+\. (?=- |[a-z])")
 _ARTICLE_NUMBER = re.compile(r"(?<![\d/.])\d{1,3}[a-z]{0,2}(?: ?\(\w{1,4}\))*,?$")
 
 
@@ -22,7 +24,8 @@ def drop_typeset_notes(text: str, page: Page) -> tuple[str, int]:
 
 def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], int]:
     """The lines without footnotes: those that cite the Official Journal, or stand under the signature."""
-    journal, kept, signed, expected = tuple(words.listed("journal")), [], 0, 0
+    journal = re.compile("(?:" + "|".join(map(re.escape, words.listed("journal"))) + r")(?![^\W\dLCN])")
+    kept, dropped, signed, expected = [], 0, 0, 0
     for line in lines:
         match = _NOTE.match(line) if line[0] in "([" else None
         if not match:
@@ -32,19 +35,24 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
                 signed = 0
         else:
             number = int(match[1]) if match[1].isdigit() else 0
-            cites = line[0] == "[" or line.startswith(journal, match.end())
+            cites = line[0] == "[" or journal.match(line, match.end())
             if cites or signed > 0 or (number and number == expected and len(line) < 250):
-                page.leave_out("footnotes", line)
+                resumed = _TEXT_RESUMES.search(line) if signed <= 0 else None
+                page.leave_out("footnotes", line[: resumed.end()] if resumed else line)
+                dropped += 1
+                if resumed:
+                    kept.append(line[resumed.end() :])
                 expected = number + 1
                 continue
         kept.append(line)
-    return kept, len(lines) - len(kept)
+    return kept, dropped
 
 
 def drop_calls(text: str, notes: int, words: Words, page: Page) -> str:
     """The text without its footnote calls, which count up from (1) and follow no "Article 5" or "point"."""
     text, bracketed = _BRACKETED_CALL.subn("", text) if "[1]" in text or "[*]" in text else (text, 0)
-    cited, pieces, done, last = tuple(words.listed("cited")), [], 0, 0
+    pieces: list[str] = []
+    cited, done, last = {word.lower() for word in words.listed("cited")}, 0, 0
     for match in _CALL.finditer(text):
         start, number = match.start(), int(match[1])
         if len(pieces) >= notes:

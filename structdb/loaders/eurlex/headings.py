@@ -59,7 +59,8 @@ def is_heading(
     in_order = number == last_article + 1 or (number == last_article and not heading.number.isdigit())
     if in_order and last_article and not in_annex:
         return True
-    if (in_annex or name) and not (in_order or number == 1 or 0 < last_article < number <= last_article + 3):
+    near = name and not in_annex and 0 < last_article < number <= last_article + 3
+    if (in_annex or name) and not (in_order or near or number == 1):
         return False
     if last_article and number > 1 and not in_order:
         before = lines[after - 2][1]

@@ -59,8 +59,12 @@ def parse_html(data: bytes) -> HtmlElement:
 def read_act_html(root: HtmlElement, *, filename: str, language: str | None = None) -> Document:
     """The act or judgment in a page. Several documents in one page are concatenated."""
     page = Page()
-    ids = [(div, name) for div in root.iter("div") if (name := div.get("id"))]
+    first = next(root.iter("p"), root)
+    bare = (first.get("class") or "").endswith(("hd-date", "hd-ti"))  # spares a search of the whole tree
+    ids = [] if bare else [(div, name) for div in root.iter("div") if (name := div.get("id"))]
     parts = [div for div, name in ids if _PORTAL_PART.fullmatch(name)]
+    tops = set(parts)
+    parts = [div for div in parts if tops.isdisjoint(div.iterancestors("div"))]
     content = parts or root.findall("body")
     opening = list(islice((p for part in content for p in part.iter("p")), _OPENING_PARAGRAPHS))
     classes = {name for p in opening for name in (p.get("class") or "").split()}
@@ -88,7 +92,7 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
 def _stated_celex(root: HtmlElement) -> str | None:
     """The number in the portal's metadata, or in a page title that is about nothing else."""
     title = (root.findtext(".//title") or "").strip()
-    stated = [meta.get("content", "") for meta in root.iter("meta") if meta.get("name") == "WT.z_docID"][-1:]
+    stated = root.xpath("head/meta[@name='WT.z_docID']/@content")[-1:]
     if title.startswith("EUR-Lex") or " " not in title:
         stated.append(title)
     return next(filter(None, map(find_celex, stated)), None)

@@ -50,6 +50,7 @@ _INLINE = frozenset({
 _NO_TEXT = frozenset(
     {"script", "style", "noscript", "template", "head", "title", "svg", "button", "select", "img", "hr"}
 )
+_ROW_GROUPS = ("tbody", "thead", "tfoot")
 _CELL_CLASSES = ("tbl-txt", "tbl-hdr", "tbl-norm", "tbl-left", "tbl-cod", "hd-column")
 _LAYOUT_CLASSES = ("normal", "oj-normal", "tbl-num", "oj-tbl-num")  # the Official Journal marks its data
 _NOTE_LINK = re.compile(r"#(?:ntr[\d*]|E\d{4}|t-ECR|footnote\d|Footnote)")
@@ -122,7 +123,8 @@ class _Walker:
                 elif pieces:
                     pieces.append(" ")
             elif isinstance(tag, str) and tag not in _NO_TEXT:
-                self.flush(role, depth)
+                if pieces:
+                    self.flush(role, depth)
                 self.block(child, tag, role, depth, nesting + 1)
             if (text := child.tail) and (pieces or not text.isspace()):
                 pieces.append(text)
@@ -149,7 +151,7 @@ class _Walker:
     def block(self, element: HtmlElement, tag: str, role: str, depth: int, nesting: int) -> None:
         classes = element.get("class")
         meaning = meaning_of(classes)
-        if meaning in _LEFT_OUT or (tag != "p" and element.get("id") == "footnotes"):
+        if meaning in _LEFT_OUT or (tag == "dl" and element.get("id") == "footnotes"):
             self.page.leave_out(meaning or "footnotes", " ".join(element.itertext()))
             return
         if tag == "table":
@@ -171,16 +173,21 @@ class _Walker:
 
     def table(self, table: HtmlElement, role: str, depth: int, nesting: int) -> None:
         """A table is a list item, the Official Journal's masthead, or data."""
-        rows = [
-            row for part in table for row in (part if part.tag in ("tbody", "thead", "tfoot") else (part,))
-        ]
-        cells = [[cell for cell in row if cell.tag in ("td", "th")] for row in rows if row.tag == "tr"]
-        if not any(cells) or any(row.tag not in ("tr", "col", "colgroup") and len(row) for row in rows):
+        cells, stray = [], False
+        for part in table:
+            for row in part if part.tag in _ROW_GROUPS else (part,):
+                if row.tag == "tr":
+                    cells.append(row[:])
+                elif len(row) or (row.text or "").strip():
+                    stray = stray or row.tag != "colgroup"
+        if stray or not any(cells):
             self.walk(table, role, depth, nesting)
             self.flush(role, depth)
             return
-        first = next(table.iter("p"), None)
-        classes = (first.get("class") or "") if first is not None else ""
+        first = next(filter(None, cells))[0]
+        while len(first) and first.tag != "p":  # quicker than a search, which looks ahead for the next match
+            first = first[0]
+        classes = (first if first.tag == "p" else next(table.iter("p"), table)).get("class") or ""
         if classes.endswith(_CELL_CLASSES) or (classes not in _LAYOUT_CLASSES and _holds_data(cells)):
             self.page.leave_out("tables", " ".join(table.itertext()))
         elif classes.startswith(("hd-", "oj-hd-", "issn", "oj-issn")) and not classes.startswith("hd-toc"):

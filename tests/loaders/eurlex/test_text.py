@@ -83,6 +83,12 @@ def test_references_are_not_taken_for_footnote_calls():
     assert texts(document) == [sentence.format("")]
 
 
+def test_text_that_resumes_after_a_footnote_is_kept():
+    document = read("Article 1", "Kites and their", "(1) OJ No L 2, 9.2.1971, p. 29. strings shall be red.")
+
+    assert texts(document) == ["Kites and their", "strings shall be red."]
+
+
 def test_rows_between_bars_are_list_items_or_data():
     document = read("Article 1", "These count as kites:", "(a) | box kites. |", "Red | 12 | 30 % |")
 
