@@ -41,6 +41,12 @@ def _read(code: str) -> Language:
     return Language(code, data["name"], data["stemmer"], frozenset(data["stopwords"].split()), data)
 
 
+@cache
+def tables(name: str) -> dict[str, dict[str, Any]]:
+    """The table with this name in each language's file that has one, by the language's code."""
+    return {code: _read(code).data[name] for code in LANGUAGES if name in _read(code).data}
+
+
 def detect_language(text: str) -> str | None:
     """The language whose stop words a sample of the text uses, or None if none stands out."""
     sample = unicodedata.normalize("NFC", _sample(text)).lower()

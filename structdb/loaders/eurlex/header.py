@@ -5,7 +5,7 @@ from datetime import date
 
 from structdb.loaders.eurlex.celex import find_celex
 from structdb.loaders.eurlex.lines import Page
-from structdb.loaders.eurlex.words import structure_words
+from structdb.text.language import tables
 
 _DATE = re.compile(r"\b(\d{1,2})[./] ?(\d{1,2})[./] ?(\d{4})\b|\b(\d{4})[ .-]{1,2}(\d\d?)[ .-]{1,2}(\d\d?)\b")
 _ISSUE = re.compile(
@@ -41,7 +41,7 @@ def read_issue(text: str) -> str | None:
 
 
 def set_language(page: Page, code: str) -> None:
-    if not page.language and code[:2].lower() in structure_words():
+    if not page.language and code[:2].lower() in tables("acts"):
         page.language = code[:2].lower()
 
 

@@ -10,7 +10,8 @@ from structdb.loaders.eurlex.header import has_header, read_header
 from structdb.loaders.eurlex.lines import UNKNOWN, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.markers import drop_markers
-from structdb.loaders.eurlex.words import structure_words, words_for
+from structdb.loaders.eurlex.words import words_for
+from structdb.text.language import tables
 from structdb.text.normalize import normalize
 
 _PLACEHOLDER = re.compile(r">(?:PIC FILE=[^>\n]{0,80}|[A-ZÀ-Ý][A-ZÀ-Ý' ]{3,40})>")  # ">TABLE>"
@@ -33,7 +34,7 @@ def looks_like_act(text: str) -> bool:
     if has_header(_lines(sample[:3000])):
         return True
     folded = sample.replace("\xa0", " ").lower()
-    for language, table in structure_words().items():
+    for language, table in tables("acts").items():
         if table["article"][0].lower() not in folded:
             continue
         words = words_for(language)

@@ -1,11 +1,11 @@
 """A language's structure words, as patterns."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
+
+from structdb.text.language import get_language
 
 HEADING_KINDS = ("annex", "appendix", "part", "title", "chapter", "section", "subsection", "article")
 _LATIN = "bis|ter|quater|quinquies|sexies|septies|octies|nonies|decies|[a-z]{2,7}decies"
@@ -25,7 +25,7 @@ class Heading(NamedTuple):
 
 
 class Words:
-    """Patterns for one language, built from its table in words.toml."""
+    """Patterns for one language, built from the `acts` table of its file."""
 
     def __init__(self, table: dict[str, Any]) -> None:
         self._table = table
@@ -82,11 +82,5 @@ def _fold(word: str) -> str:
 
 
 @cache
-def structure_words() -> dict[str, dict[str, Any]]:
-    """Every language's table, by ISO 639-1 code."""
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
-
-
-@cache
 def words_for(language: str) -> Words:
-    return Words(structure_words()[language])
+    return Words(get_language(language).data["acts"])

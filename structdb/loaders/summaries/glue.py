@@ -3,8 +3,7 @@
 import re
 from functools import cache
 
-from structdb.loaders.summaries.words import summary_words
-from structdb.text.language import get_language
+from structdb.text.language import get_language, tables
 
 # A mark, then what must stand before and after it. "1,5", "10:30", "Ph.D" and "ό,τι" fit none of these.
 _GLUED_MARK = re.compile(
@@ -24,7 +23,7 @@ _ADDRESS = re.compile(r"((?:https?://|www\.|mailto:)\S+|&\w{2,8};)")
 
 @cache
 def _glued_conjunction(language: str) -> re.Pattern[str] | None:
-    words = summary_words().get(language, {}).get("glued")
+    words = tables("summaries").get(language, {}).get("glued")
     return re.compile(rf"[;,·] (?:{words})(?=[\w€‘“„«])") if words else None
 
 

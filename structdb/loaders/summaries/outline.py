@@ -24,7 +24,7 @@ class Block:
 
     paragraph: Paragraph
     opens_part: bool = False
-    role: str | None = None  # a key of words.toml, `question`, or None for a heading of its own
+    role: str | None = None  # a key of a language's `summaries`, `question`, or None for a heading of its own
     links: Sequence[str] = ()
 
     @property

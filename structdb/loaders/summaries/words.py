@@ -1,17 +1,11 @@
 """What a summary's fixed headings say in each language."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
+
+from structdb.text.language import tables
 
 _DECORATION = re.compile(r"^(?:[\W_]|\d\))+")
-
-
-@cache
-def summary_words() -> dict[str, dict[str, str]]:
-    """For each language that has them, the pattern of each heading by its role, and `glued`."""
-    return tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -21,7 +15,7 @@ def _headings() -> dict[str, re.Pattern[str]]:
             "|".join(f"(?P<{role}>{pattern})" for role, pattern in words.items() if role != "glued"),
             re.IGNORECASE,
         )
-        for language, words in summary_words().items()
+        for language, words in tables("summaries").items()
     }
 
 

@@ -1,24 +1,22 @@
 """Words by which authors mark what matters, and what is an aside."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.registry import metric
+from structdb.text.language import get_language
 from structdb.text.tokens import Vocabulary
 
 _WEIGHTS = {"bonus": 1, "stigma": -1}
 
 
-@cache
 def cue_table(language: str) -> dict[str, str]:
     """A language's `bonus` and `stigma` cues, separated by commas; empty if it has none."""
-    return tomllib.loads(Path(__file__).with_name("cues.toml").read_text("utf-8")).get(language, {})
+    return get_language(language).data.get("cues", {})
 
 
 @dataclass(frozen=True)

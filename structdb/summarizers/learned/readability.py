@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.selection import MIN_WORDS
+from structdb.text.language import get_language
 from structdb.text.tokens import NUMBER
 
 MAX_CHAIN = 8
@@ -25,10 +24,9 @@ _TAIL = 40
 @cache
 def _phrases(language: str) -> tuple[re.Pattern, re.Pattern]:
     """Patterns for a sentence that refers back, and for an act's closing formulas."""
-    languages = tomllib.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
+    phrases = get_language(language).data.get("phrases", {})
     back, alone, closing = (
-        languages.get(language, {}).get(name, "(?!)").replace("\n", "")
-        for name in ("refers_back", "stands_alone", "closing")
+        phrases.get(name, "(?!)").replace("\n", "") for name in ("refers_back", "stands_alone", "closing")
     )
     return re.compile(rf"(?!(?:{alone})\b)(?:{back})(?![\w-])"), re.compile(closing)
 

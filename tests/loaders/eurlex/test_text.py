@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from structdb.errors import BadInput
 from structdb.loaders.eurlex import looks_like_act, read_act_text
-from structdb.loaders.eurlex.words import structure_words, words_for
+from structdb.loaders.eurlex.words import words_for
+from structdb.text.language import tables
 from structdb.text.language import LANGUAGES
 from tests.loaders.eurlex.pages import labels, outline, texts
 
@@ -141,8 +142,8 @@ def test_headings_are_read_in_each_languages_form(language, text, kind):
     assert (heading and heading.kind) == kind
 
 
-def test_every_language_has_structure_words():
-    assert set(structure_words()) == set(LANGUAGES)
+def test_every_language_has_tables("acts"):
+    assert set(tables("acts")) == set(LANGUAGES)
 
 
 def test_an_unclear_language_is_refused_naming_the_option():
