@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from structdb.errors import BadInput
 from structdb.loaders.eurlex import looks_like_act, read_act_text
 from structdb.loaders.eurlex.words import words_for
-from structdb.text.language import tables
-from structdb.text.language import LANGUAGES
+from structdb.text.language import LANGUAGES, tables
 from tests.loaders.eurlex.pages import labels, outline, texts
 
 
@@ -142,7 +141,7 @@ def test_headings_are_read_in_each_languages_form(language, text, kind):
     assert (heading and heading.kind) == kind
 
 
-def test_every_language_has_tables("acts"):
+def test_every_language_has_structure_words():
     assert set(tables("acts")) == set(LANGUAGES)
 
 
