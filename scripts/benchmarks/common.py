@@ -55,7 +55,7 @@ def new_database(server: str | None, folder: Path) -> Iterator[str]:
 
 
 def timed(*command: object, cores: int | None = None) -> Cost:
-    """A whole process, start-up included, on at most this many cores. Memory is that of its largest process."""
+    """A whole process, on at most this many cores. The memory is the peak of it or of its largest child."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
