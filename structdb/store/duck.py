@@ -55,7 +55,8 @@ def connect(path: Path, read_only: bool, wait: float, config: dict[str, Any] = C
     while True:
         try:
             # The prefix stops DuckDB from opening a CSV, Parquet or SQLite file as if it were a database.
-            return duckdb.connect(f"duckdb:{path}", read_only=read_only, config=config)
+            # It would also become part of the folder that DuckDB spills to, which is therefore named.
+            return duckdb.connect(f"duckdb:{path}", read_only, {**config, "temp_directory": f"{path}.tmp"})
         except duckdb.Error as error:
             if "not a valid DuckDB" in str(error):
                 raise StoreError(
