@@ -14,6 +14,7 @@ from structdb.loaders import Problem, Source, read_parts, total_size, walk
 from structdb.store import catalog
 from structdb.store.connection import Connection
 from structdb.store.jobs import Session
+from structdb.store.vocabulary import prune
 from structdb.store.writer import Outcome, add_documents
 from structdb.text.columns import Tokenized
 from structdb.text.pipeline import tokenize_documents
@@ -158,6 +159,7 @@ def load(
         for part, weight in session.run(_LoadJob(collection, language, replace), batches):
             report.merge(part)
             advance(weight)
+    prune(session.db)
     if report.loaded or report.replaced:
         session.db.after_bulk_write()
     return report

@@ -16,6 +16,7 @@ from structdb.store import catalog, rules
 from structdb.store.connection import Connection, in_ranges, integers
 from structdb.store.lexicon import stale_tokens
 from structdb.store.schema import REFERENCES, metadata
+from structdb.store.vocabulary import awaits_pruning
 from structdb.store.windows import spans, windows
 
 Found = Iterator[tuple[str, str, ArrayLike]]  # a table, a problem, and the ids of the rows that have it
@@ -238,5 +239,6 @@ class _Text:
         for span in set(spans(self.db, "sentence")) - set(self.seen):
             ids = self.db.arrays(f"SELECT id FROM sentence WHERE id {span}")["id"]
             yield "sentence", "its tokens do not rebuild its text", ids
-        pieces = self.db.arrays("SELECT DISTINCT part_id FROM composed_token")["part_id"]
-        yield "token", "no sentence uses it", np.setdiff1d(self.token_ids[~self.used], pieces)
+        if not awaits_pruning(self.db):
+            pieces = self.db.arrays("SELECT DISTINCT part_id FROM composed_token")["part_id"]
+            yield "token", "no sentence uses it", np.setdiff1d(self.token_ids[~self.used], pieces)

@@ -15,7 +15,8 @@ from structdb.store.writer import add_links
 
 def remove(db: Connection, document_ids: Sequence[int]) -> None:
     with db.transaction():
-        prune(db, delete_documents(db, document_ids))
+        delete_documents(db, document_ids)
+        prune(db)
 
 
 def link(db: Connection, summary_id: int, works: list[str]) -> None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from structdb.store.connection import Connection, in_ranges, integers, strings
+from structdb.store.vocabulary import mark_for_pruning
 
 _RANGES_AT_ONCE = 2000
 
@@ -62,10 +61,10 @@ def forget_references(db: Connection, references: Sequence[int]) -> None:
     db.rows(f"UPDATE run_item SET document_id = NULL, reference_id = NULL WHERE {used}")
 
 
-def delete_documents(db: Connection, ids: Sequence[int]) -> np.ndarray:
-    """Returns the tokens that they used, for `vocabulary.prune`."""
+def delete_documents(db: Connection, ids: Sequence[int]) -> None:
+    """Their words stay until `vocabulary.prune`."""
     if not ids:
-        return np.zeros(0, np.int64)
+        return
     forget_references(db, references_touching(db, ids))
     own = in_ranges("document_id", ids)
     drop_score_sets(db, own)
@@ -73,12 +72,10 @@ def delete_documents(db: Connection, ids: Sequence[int]) -> np.ndarray:
         f"DELETE FROM document WHERE {in_ranges('id', ids)} RETURNING first_sentence_id, sentences"
     )
     firsts, counts = zip(*spans, strict=True)
-    occurrences = f"FROM token_sentence WHERE {in_ranges('sentence_id', firsts, counts)}"
-    released = db.arrays(f"SELECT DISTINCT token_id {occurrences}")["token_id"]
-    db.rows(f"DELETE {occurrences}")
+    db.rows(f"DELETE FROM token_sentence WHERE {in_ranges('sentence_id', firsts, counts)}")
     db.rows(f"DELETE FROM summary_source WHERE section_id IN (SELECT id FROM section WHERE {own})")
     for table in ("keyword", "sentence", "paragraph", "section"):
         db.rows(f"DELETE FROM {table} WHERE {own}")
     db.rows("DELETE FROM edition WHERE NOT EXISTS (SELECT 1 FROM document WHERE edition_id = edition.id)")
     db.rows("DELETE FROM journal WHERE NOT EXISTS (SELECT 1 FROM edition WHERE journal_id = journal.id)")
-    return released
+    mark_for_pruning(db)

@@ -10,6 +10,7 @@ from structdb.store.connection import Connection
 from structdb.store.lexicon import stale_tokens
 from structdb.store.reader import read_documents
 from structdb.store.removal import delete_documents
+from structdb.store.vocabulary import prune
 from structdb.store.writer import add_documents
 from structdb.text.pipeline import rebuild, tokenize_documents
 from structdb.version import PIPELINE_VERSION
@@ -24,9 +25,8 @@ def retokenize(db: Connection) -> int:
     """All documents, since they share a vocabulary. Keys, links and hashes stay. Returns how many."""
     entries = catalog.entries(db, catalog.Filter())
     had_scores = db.value("SELECT count(*) FROM score_set")
-    last = {table: db.value(f"SELECT coalesce(max(id), 0) FROM {table}") for table in ("token", "stem")}
     # Old words can still be read by id, but no new sentence will find them.
-    for table in last:
+    for table in ("token", "stem"):
         db.rows(f"UPDATE {table} SET language = 'old ' || language")
 
     with progress.bar("Tokenising", len(entries)) as advance:
@@ -42,10 +42,7 @@ def retokenize(db: Connection) -> int:
                     add_documents(db, new, collection, replace=False)
                 advance(len(ids))
 
-    for table in ("simple_token", "composed_token"):
-        db.rows(f"DELETE FROM {table} WHERE token_id <= ?", last["token"])
-    for table, id_ in last.items():
-        db.rows(f"DELETE FROM {table} WHERE id <= ?", id_)
+    prune(db)
     if had_scores:
         warnings.warn("The old tokens' scores were dropped. Run score again.", Note, stacklevel=2)
     if any(entry.tagger for entry in entries):

@@ -9,6 +9,7 @@ from structdb.store.connection import Connection, integers, strings
 from structdb.text.tokens import KINDS, PUNCTUATION, Vocabulary
 
 _WANTED = "IN (SELECT value FROM wanted)"
+_UNPRUNED = "unpruned"  # a row of id_counter, so that a command that was cut off leaves its mark
 
 
 def _find_or_allocate(
@@ -101,23 +102,30 @@ def read_vocabulary(db: Connection, language: str, token_ids: np.ndarray) -> tup
     return vocabulary, np.searchsorted(ids, used).astype(np.int32)[encoded.indices.to_numpy()]
 
 
-def prune(db: Connection, candidates: np.ndarray) -> None:
-    """Forget those of these tokens, and of their pieces and stems, that no sentence uses any more."""
-    pieces = db.arrays(
-        f"SELECT part_id FROM composed_token WHERE token_id {_WANTED}", wanted=integers(candidates)
-    )
-    unused = np.union1d(candidates, pieces["part_id"])
+def awaits_pruning(db: Connection) -> bool:
+    return bool(db.value("SELECT count(*) FROM id_counter WHERE name = ?", _UNPRUNED))
 
-    def without(ids: np.ndarray, table: str, column: str) -> np.ndarray:
-        kept = db.arrays(
-            f"SELECT DISTINCT {column} FROM {table} WHERE {column} {_WANTED}", wanted=integers(ids)
-        )
-        return np.setdiff1d(ids, kept[column])
 
-    unused = without(unused, "token_sentence", "token_id")
-    db.rows(f"DELETE FROM composed_token WHERE token_id {_WANTED}", wanted=integers(unused))
-    gone = integers(without(unused, "composed_token", "part_id"))
-    stems = db.column(f"DELETE FROM simple_token WHERE token_id {_WANTED} RETURNING stem_id", wanted=gone)
-    db.rows(f"DELETE FROM token WHERE id {_WANTED}", wanted=gone)
-    unused_stems = without(np.array(stems, np.int64), "simple_token", "stem_id")
-    db.rows(f"DELETE FROM stem WHERE id {_WANTED}", wanted=integers(unused_stems))
+def mark_for_pruning(db: Connection) -> None:
+    """Finding unused words reads all of token_sentence, so a command does it once, and not for each batch."""
+    db.allocate(_UNPRUNED, 1)
+
+
+def prune(db: Connection) -> None:
+    """If documents were deleted, forget the tokens, pieces and stems that no sentence uses any more."""
+
+    def unreferenced(table: str, referrer: str, column: str) -> np.ndarray:
+        used = db.arrays(f"SELECT DISTINCT {column} AS id FROM {referrer}")["id"]
+        return np.setdiff1d(db.arrays(f"SELECT id FROM {table}")["id"], used, assume_unique=True)
+
+    with db.transaction():
+        if not awaits_pruning(db):
+            return
+        unused = unreferenced("token", "token_sentence", "token_id")
+        db.rows(f"DELETE FROM composed_token WHERE token_id {_WANTED}", wanted=integers(unused))
+        gone = integers(np.intersect1d(unused, unreferenced("token", "composed_token", "part_id")))
+        db.rows(f"DELETE FROM simple_token WHERE token_id {_WANTED}", wanted=gone)
+        db.rows(f"DELETE FROM token WHERE id {_WANTED}", wanted=gone)
+        stems = integers(unreferenced("stem", "simple_token", "stem_id"))
+        db.rows(f"DELETE FROM stem WHERE id {_WANTED}", wanted=stems)
+        db.rows("DELETE FROM id_counter WHERE name = ?", _UNPRUNED)

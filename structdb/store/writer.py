@@ -14,7 +14,7 @@ from structdb import ragged
 from structdb.document import REFERENCE_KINDS, Edition
 from structdb.store.connection import Connection, integers, nullable, strings
 from structdb.store.removal import delete_documents, drop_scores_of_items_with
-from structdb.store.vocabulary import intern, prune
+from structdb.store.vocabulary import intern
 from structdb.text.columns import Tokenized, concatenate
 from structdb.text.tokens import Vocabulary
 from structdb.version import PIPELINE_VERSION
@@ -30,7 +30,7 @@ class Outcome(Enum):
 def add_documents(
     db: Connection, documents: Sequence[Tokenized], collection: str, replace: bool
 ) -> list[Outcome]:
-    """Store documents as if one after another."""
+    """Store documents as if one after another. After the last batch, call `vocabulary.prune`."""
     with db.transaction():
         stored = {
             (key, language): (id_, (content_hash, version))
@@ -57,15 +57,13 @@ def add_documents(
                 outcomes.append(Outcome.REPLACED if identity in content else Outcome.LOADED)
                 content[identity], new[identity] = own, document
 
-        released = delete_documents(db, [stored[identity][0] for identity in new if identity in stored])
+        delete_documents(db, [stored[identity][0] for identity in new if identity in stored])
         groups: dict[Vocabulary, list[Tokenized]] = defaultdict(list)
         for document in new.values():
             groups[document.vocabulary].append(document)
         for vocabulary, group in groups.items():
             drop_scores_of_items_with(db, collection, vocabulary.language, [d.info.work_key for d in group])
             _append(db, group, collection)
-        if len(released):
-            prune(db, released)
     return outcomes
 
 
