@@ -36,8 +36,10 @@ def unflatten(text: str, words: Words) -> str:
 
 def _break(line: str, words: Words) -> str:
     patterns = _patterns(words)
-    glued = len(_GLUED.findall(line, 0, 20_000)) >= 2
+    glued = len(_GLUED.findall(line, 0, 20_000)) >= 2 or len(_GLUED.findall(line)) > 1 + len(line) // 10_000
     line = _break_at_articles(line, patterns["article"])
+    line = patterns["enactor"].sub("\n\\g<0>", line)
+    line = patterns["roman article"].sub("\n\\g<0>\n", line)
     line = patterns["division"].sub(_division, line)
     line = patterns["stop"].sub("\\g<0>\n", line)
     if glued:
@@ -104,6 +106,7 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
             (?=\ *(?:[{_UP}][{_LOW}\ ] | (?!TFEU|TE[UC]|E?EC\ T|E?EC\b[^ ])[{_UP}]{{2}}
                     | {_NUMBERED} | 1\ ?\.\  | \(1\)\ *[{_UP}] | [\"'‘]\w | $)
               | \ +\(a\)\  | \(a\)\ [{_UP}] | (?P<stop>\.\ *[{_UP}\"'(]))""",
+        "roman article": rf"""(?:{article})\ [IVX]{{1,6}}(?=[{_UP}][{_LOW}]|\ ?1\.\ [{_UP}]|A\ [{_LOW}])""",
         "division": rf"""(?:(?:{division})\ {number}|(?:{capitals("annex")})(?:\ {number})?)
             (?=\ *(?:[{_UP}][{_LOW}])|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
         # Each starts with the mark that ends a line, which lets the search skip from mark to mark.
@@ -117,9 +120,12 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
             | (?<=[,;])\ {{2,}}(?=[{_UP}]{{5}})
             | (?<=:)\ *(?=[\"'‘][{_UP}])
           )
-          | \ (?=\(\d\d?\)\ *(?:{exactly("journal")})\ )
-          | \ (?=THE\ (?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\ *(?:{preamble}))(?<!OF\ )(?<!AND\ )""",
+          | \ (?=\(\d\d?\)\ *(?:{exactly("journal")})\ )""",
+        # The title runs into the name of the institution, which the preamble follows.
+        "enactor": rf"""THE(?<!OF\ ...)(?<!AND\ ...)(?<!OF\ \ ...)(?<!AND\ \ ...)
+            \ +(?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\s*(?:{preamble})""",
         "glued stop": rf"""[.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
+            | ,\ (?:{conjunction})(?={_POINT}\ )
             | (?:[{_LOW}]\ |/)\d{{1,4}}\.(?={_NUMBERED})
             | [{_LOW}{_UP}](?=\(1\)\ ?(?:{exactly("journal")})\ ) | \|(?=\S)
             | [{_LOW}](?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ ))(?<=[{_LOW}]{{2}})""",

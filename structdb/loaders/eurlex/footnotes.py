@@ -38,14 +38,22 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
             cites = line[0] == "[" or journal.match(line, match.end())
             if cites or signed > 0 or (number and number == expected and len(line) < 250):
                 resumed = _TEXT_RESUMES.search(line) if signed <= 0 else None
-                page.leave_out("footnotes", line[: resumed.end()] if resumed else line)
+                end = resumed.end() if resumed and not journal.search(line, resumed.end()) else len(line)
+                page.leave_out("footnotes", line[:end])
                 dropped += 1
-                if resumed:
-                    kept.append(line[resumed.end() :])
+                _resume(kept, line[end:])
                 expected = number + 1
                 continue
         kept.append(line)
     return kept, dropped
+
+
+def _resume(lines: list[str], rest: str) -> None:
+    """Add the text that followed a footnote: to the sentence that the note cut short, if there is one."""
+    if rest[:1].islower() and lines and lines[-1][-1] not in ".:;":
+        lines[-1] += f" {rest}"
+    elif rest:
+        lines.append(rest)
 
 
 def drop_calls(text: str, notes: int, words: Words, page: Page) -> str:

@@ -25,6 +25,28 @@ def is_name(text: str, words: Words, kind: str) -> bool:
     return not words.done.match(text) and any(map(str.isalpha, text))
 
 
+def is_article_name(lines: list[Line], at: int, words: Words) -> bool:
+    """Whether a line worded like a heading, such as "Annex", only names the article above it."""
+    heading = words.heading(lines[at][1])
+    if not heading or heading.kind == "article" or heading.label.isupper() or at + 1 == len(lines):
+        return False
+    following = lines[at + 1][1]
+    return (not heading.number or heading.name is not None) and (
+        following[-1] in ".:" or LABEL.match(following) is not None
+    )
+
+
+def _in_contents(lines: list[Line], after: int, words: Words) -> bool:
+    """Whether this article and the one before it have names of their own, but no text."""
+    if not 3 <= after < len(lines) - 1:
+        return False
+    earlier, earlier_name, _, name, later = (text for _, text, _ in lines[after - 3 : after + 2])
+    named = (
+        name != earlier_name and is_name(name, words, "article") and is_name(earlier_name, words, "article")
+    )
+    return named and words.heading(earlier) is not None and words.heading(later) is not None
+
+
 def contents_end(lines: list[Line], words: Words) -> int:
     """Where the preamble starts, if no sentence comes before it: headings above it are only contents."""
     for at, (_, text, _) in enumerate(lines[:1000]):
@@ -58,7 +80,7 @@ def is_heading(
     number = number_of(heading)
     in_order = number == last_article + 1 or (number == last_article and not heading.number.isdigit())
     if in_order and last_article and not in_annex:
-        return True
+        return not _in_contents(lines, after, words)
     near = name and not in_annex and 0 < last_article < number <= last_article + 3
     if (in_annex or name) and not (in_order or near or number == 1):
         return False

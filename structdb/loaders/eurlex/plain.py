@@ -15,6 +15,7 @@ from structdb.text.language import tables
 from structdb.text.normalize import normalize
 
 _PLACEHOLDER = re.compile(r">(?:PIC FILE=[^>\n]{0,80}|[A-ZÀ-Ý][A-ZÀ-Ý' ]{3,40})>")  # ">TABLE>"
+_IMAGE = "+++++ TIFF +++++"
 _SPACED_NUMBER = re.compile(r"\( (\d{1,3}|[a-z]) ?\)")
 _HEADER_REACH = 2000  # lines; a consolidated text lists all its amending acts first
 
@@ -59,6 +60,9 @@ def read_text(page: Page, text: str, language: str | None) -> None:
     if ">" in text:
         page.leave_out("tables", " ".join(_PLACEHOLDER.findall(text)))
         text = _PLACEHOLDER.sub("\n", text)
+    if images := text.count(_IMAGE):
+        page.left_out["figures"] += images
+        text = text.replace(_IMAGE, "\n")
     page.language = choose_language(page, text, language)
     words = words_for(page.language)
     lines = _lines(unflatten(_SPACED_NUMBER.sub(r"(\1)", text), words))

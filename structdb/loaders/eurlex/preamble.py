@@ -1,12 +1,23 @@
 """The kinds of paragraph in a preamble. Its layout is the same in all languages."""
 
+import re
+
 from structdb.document import Paragraph
 from structdb.loaders.eurlex.words import Words
 
+_CLAUSE_END = re.compile(r"[,;](?: ?[^\W\d]{1,3})?$")  # a comma, perhaps with "and"
+_OPENING = re.compile(r"(?:[^\W\d]{1,4}[ ']){0,2}([^\W\d]{5,})|([^\W\d]{2,4} [^\W\d]{2,4}) ")
+
+
+def _is_treaty_clause(text: str) -> bool:
+    """Whether a line is like "THE EUROPEAN UNION, of the one part, and" or "DESIRING to cooperate,"."""
+    opening = _OPENING.match(text) if _CLAUSE_END.search(text[-6:]) else None
+    return opening is not None and text[0].isupper() and (opening[1] or opening[2]).isupper()
+
 
 def starts_preamble(text: str, words: Words) -> bool:
-    """Whether a line names the enacting institution or, failing that, is a citation or recital."""
-    if text.endswith((",", "—", "–")) and " " in text and text.isupper():
+    """Whether a line names the enacting institution or a party or, failing that, is a citation or recital."""
+    if (text.endswith((",", "—", "–")) and " " in text and text.isupper()) or _is_treaty_clause(text):
         return True
     if words.whereas.match(text):
         return text[-1] in ":;"
@@ -43,8 +54,9 @@ class Preamble:
             paragraph.kind, self._cited = "citation", True
         elif self._in_recitals:
             paragraph.kind = "heading" if text.isupper() and text[-1] not in ",;." else "recital"
-        elif text.partition(" ")[0].isupper() and text[-1] in ",;" and text.count(" ") > 5:
-            paragraph.kind = "recital"  # "DESIRING to ...," in an agreement
+        elif _is_treaty_clause(text):
+            gives_reason = text.partition(" ")[0].isupper() and len(text.partition(" ")[0]) > 3  # no "THE"
+            paragraph.kind = "recital" if gives_reason and text.count(" ") > 5 else "formula"
         return False
 
     def _enacts(self, text: str) -> bool:

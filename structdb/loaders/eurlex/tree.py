@@ -4,7 +4,7 @@ import re
 
 from structdb.document import Paragraph, Section
 from structdb.loaders.eurlex import lines as roles
-from structdb.loaders.eurlex.headings import contents_end, is_heading, is_name, number_of
+from structdb.loaders.eurlex.headings import contents_end, is_article_name, is_heading, is_name, number_of
 from structdb.loaders.eurlex.lines import Line
 from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES, Lists, nests
 from structdb.loaders.eurlex.outline import Outline
@@ -172,7 +172,15 @@ class _Builder:
         if name is None and self.at < len(self.lines):
             role, text, _ = self.lines[self.at]
             unmarked_name = role == roles.UNKNOWN or (marked and role not in (roles.TEXT, roles.LABEL))
-            if role == roles.NAME or (unmarked_name and is_name(text, self.words, heading.kind)):
+            if (
+                role == roles.NAME
+                or (unmarked_name and is_name(text, self.words, heading.kind))
+                or (
+                    role == roles.UNKNOWN
+                    and heading.kind == "article"
+                    and is_article_name(self.lines, self.at, self.words)
+                )
+            ):
                 name = text
                 self.at += 1
         self._open(heading.kind, heading.label, name, heading.number in ("1", "I", "A"))

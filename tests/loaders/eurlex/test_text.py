@@ -86,7 +86,82 @@ def test_references_are_not_taken_for_footnote_calls():
 def test_text_that_resumes_after_a_footnote_is_kept():
     document = read("Article 1", "Kites and their", "(1) OJ No L 2, 9.2.1971, p. 29. strings shall be red.")
 
-    assert texts(document) == ["Kites and their", "strings shall be red."]
+    assert outline(document) == ["[article] Article 1", " text Kites and their strings shall be red."]
+
+
+def test_a_footnote_that_cites_two_issues_is_left_out_whole():
+    note = "(1) OJ C 2, 9.2.1971, p. 6. and OJ C 3, 1.3.1971, p. 8."
+
+    assert texts(read("Article 1", "Kites shall be red.", note)) == ["Kites shall be red."]
+
+
+def test_an_agreements_parties_and_reasons_are_its_preamble_and_not_its_title():
+    document = read(
+        "AGREEMENT on kites",
+        "THE EUROPEAN UNION, of the one part, and",
+        "The REPUBLIC OF UTOPIA, of the other part,",
+        "DESIRING to fly their kites in the same wind,",
+        "HAVE AGREED AS FOLLOWS:",
+        "Article I",
+        "Kites shall be flown low.",
+    )
+
+    assert document.title == "AGREEMENT on kites"
+    assert " ".join(node.kind for node in document.walk()) == (
+        "preamble formula formula recital formula article text"
+    )
+
+
+def test_flattened_articles_may_have_roman_numbers():
+    text = "".join(
+        f"Article {n}ScopeThe kites of Article IX, and no others, shall be flown low."
+        for n in ("I", "II", "III", "IV", "V")
+    )
+
+    assert [line for line in outline(read(text)) if line[0] == "["] == [
+        f"[article] Article {n}: Scope" for n in ("I", "II", "III", "IV", "V")
+    ]
+
+
+def test_a_flattened_title_is_parted_from_the_enacting_institution():
+    institution = "THE EUROPEAN PARLIAMENT AND THE COUNCIL OF THE EUROPEAN UNION,"
+    articles = "".join(f"Article {n}The kites shall be flown low." for n in range(1, 9))
+    document = read(f"DIRECTIVE on kites (71/7/EEC){institution}Having regard to the Treaty,{articles}")
+
+    assert (document.title, texts(document)[0]) == ("DIRECTIVE on kites (71/7/EEC)", institution)
+
+
+def test_glued_lines_are_parted_even_if_they_start_late_in_the_text():
+    opening = "Kites are toys, and they fly in the wind. " * 600
+    articles = "".join(f"Article {n}ScopeKites shall be red.They land, or(b) they fall." for n in range(1, 9))
+
+    assert outline(read(opening + articles))[-4:-1] == [
+        "[article] Article 8: Scope", " text Kites shall be red.", " text They land, or",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["Annex", "Section 2: Strings"])
+def test_an_articles_name_may_look_like_a_heading(name):
+    document = read("Article 1", name, "It forms part of this Agreement.", "Article 2", "Kites shall be red.")
+
+    assert [line for line in outline(document) if line[0] == "["] == [
+        f"[article] Article 1: {name}",
+        "[article] Article 2",
+    ]
+
+
+def test_contents_that_carry_on_the_acts_numbering_are_not_articles():
+    contents = ["Article 1", "Wind", "Article 2", "Strings", "Article 3", "Tails", "Article 4", "Frames"]
+    document = read("Article 1", "The Convention is approved.", "CONVENTION", *contents)
+
+    assert labels(document) == ["Article 1"]
+
+
+def test_the_placeholder_of_an_image_is_not_text():
+    document = read("Article 1", "Kites look like this:+++++ TIFF +++++They fly.")
+
+    assert texts(document) == ["Kites look like this:", "They fly."]
+    assert document.left_out["figures"] == 1
 
 
 def test_rows_between_bars_are_list_items_or_data():
