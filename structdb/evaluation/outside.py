@@ -24,6 +24,7 @@ from structdb.textfile import read_text
 UNKNOWN = "unknown or ambiguous in the file"
 MISSING = "missing from the file"
 _ID_FIELDS = ("item", "key", "id", "article_id", "celex_id")
+_HEADER = re.compile(r'(?im)^(?=.*[,;\t])(?:.*[,;\t])?[ "]*summary[ "]*(?:[,;\t].*)?$')
 
 
 @dataclass
@@ -58,7 +59,7 @@ class Outside:
                 )
             texts[item] = "\n".join(filter(None, map(normalize, summary.splitlines())))
         if not outside.systems:
-            raise BadInput(f"{where}there are no summaries.")
+            raise BadInput(f"There are no summaries in {source if where else 'the records'}.")
         return outside
 
     def match(
@@ -108,7 +109,8 @@ def _cut(text: str, budget: int | None) -> str:
 
 
 def _records(path: str | Path) -> Iterator[tuple[str, Any]]:
-    text = read_text(path)
+    # A language model's answer comes inside a Markdown fence.
+    text = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", read_text(path), flags=re.MULTILINE)
     line = 0
     try:
         if re.match(r"\s*\[", text):
@@ -117,20 +119,26 @@ def _records(path: str | Path) -> Iterator[tuple[str, Any]]:
             for line, row in enumerate(text.split("\n"), 1):
                 if row.strip():
                     yield f"line {line}", json.loads(row)
-        else:
-            header = text.lstrip().partition("\n")[0]
-            csv.field_size_limit(len(text) + 2**17)
-            reader = csv.DictReader(
-                io.StringIO(text.lstrip()), delimiter=max(",;\t", key=header.count), strict=True
-            )
-            for record in reader:
-                if None in record and any(record[None]):
-                    raise BadInput(
-                        f"{path}, line {reader.line_num}: more cells than headings. Quote each summary."
-                    )
-                if any(str(cell or "").strip() for cell in record.values()):
-                    yield f"line {reader.line_num}", record
+        elif text.strip():
+            yield from _csv_records(path, text)
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}, line {line or error.lineno}: not valid JSON ({error.msg}).") from None
     except (csv.Error, RecursionError) as error:
         raise BadInput(f"{path}: not valid JSON Lines or CSV ({error}).") from None
+
+
+def _csv_records(path: str | Path, text: str) -> Iterator[tuple[str, Any]]:
+    """The table starts at the line that has the heading `summary`; a spreadsheet may put a title above it."""
+    header = _HEADER.search(text)
+    if not header:
+        raise BadInput(f"{path} is neither JSON Lines nor CSV with the headings `key` and `summary`.")
+    above = text.count("\n", 0, header.start())
+    csv.field_size_limit(len(text) + 2**17)
+    delimiter = max(",;\t", key=header[0].count)
+    reader = csv.DictReader(io.StringIO(text[header.start() :]), delimiter=delimiter, strict=True)
+    for record in reader:
+        place = f"line {above + reader.line_num}"
+        if any(record.get(None) or ()):
+            raise BadInput(f"{path}, {place}: more cells than headings. Quote each summary.")
+        if any(str(cell or "").strip() for name, cell in record.items() if name is not None):
+            yield place, record

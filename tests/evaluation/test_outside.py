@@ -51,6 +51,8 @@ def test_missing_and_unknown_items_are_reported(three, run, tmp_path):
         '\ufeff{"Key": "a", "Summary": ["Dogs sleep", "a lot."]}\r\n\r\n',
         '[\n{"id": "a", "summary": "Dogs sleep a lot."}\n]',
         '\ufeffKey;Summary\r\n;\r\na;"Dogs sleep,\r\na lot."\r\n',
+        "sep=;\nMy summary, first try;\n\nkey;summary\na;Dogs sleep a lot.\n",
+        '```json\n{"key": "a", "summary": "Dogs sleep a lot."}\n```\n',
     ],
 )
 def test_files_as_people_save_them(three, tmp_path, content):
@@ -64,9 +66,10 @@ def test_files_as_people_save_them(three, tmp_path, content):
         ('{"key": "a", "summary": "x"}\n{"key"', "line 2: not valid JSON"),
         ('{"key": "a", "summary": "x"}\n{"key": "a", "summary": "y"}', "second summary"),
         ('{"key": "a", "summary": null}', "`summary` as text"),
-        ("key,summary\na,Dogs, cats", "more cells"),
+        ("key,summary\na,Dogs, cats", "line 2: more cells"),
         ('{"key": "z", "summary": "x"}', "ids such as a@en"),
         ("", "no summaries"),
+        ("key,text\na,Dogs", "headings `key` and `summary`"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(three, tmp_path, content, cause):
