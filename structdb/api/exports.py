@@ -12,6 +12,13 @@ if TYPE_CHECKING:
     from structdb.export.output import ExportReport
 
 
+def formats() -> dict[str, str]:
+    """Each export format's description, by name."""
+    from structdb.export.registry import all_formats
+
+    return {name: format.describe() for name, format in all_formats().items()}
+
+
 class Exports(Base):
     def export(
         self,

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 class _ListsFormats(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        from structdb.export.registry import all_formats
+        from structdb.api.exports import formats
 
         with formatter.section("Formats"):
-            formatter.write_dl([(name, format.describe()) for name, format in all_formats().items()])
+            formatter.write_dl(list(formats().items()))
 
 
 @cli.command(cls=_ListsFormats)

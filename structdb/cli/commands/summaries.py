@@ -11,8 +11,7 @@ from structdb.cli.app import cli
 from structdb.cli.output import note, print_json, print_rows
 
 if TYPE_CHECKING:
-    from structdb import Store
-    from structdb.summarizers.summary import Summary
+    from structdb import Store, Summary
 
 
 @cli.command()

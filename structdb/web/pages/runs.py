@@ -12,7 +12,7 @@ from structdb.errors import UsageError
 from structdb.web.context import given, render, store, text
 
 if TYPE_CHECKING:
-    from structdb.evaluation.results import Result
+    from structdb import Result
 
 pages = Blueprint("runs", __name__, url_prefix="/runs")
 
@@ -59,7 +59,8 @@ def _contest(result: Result, method: str, measure: str) -> dict[str, Any]:
     """One method against the baseline, item by item."""
     rows = result.per_item[result.per_item["measure"] == measure].set_index("item")
     own, base = (100 * rows[rows["method"] == name][result.statistic] for name in (method, result.baseline))
-    items = own.to_frame("own").assign(base=base, gain=own - base).sort_values("gain", kind="stable")
+    keys = rows["key"][rows["method"] == method]
+    items = own.to_frame("own").assign(base=base, gain=own - base, key=keys).sort_values("gain", kind="stable")
     won, lost = items[items["gain"] > 0], items[items["gain"] < 0]
     reach = Axis.over(0, items["gain"].abs().max()).ticks[-1]
     counts, edges = np.histogram([*lost["gain"], *won["gain"]], 2 * _BINS, (-reach, reach))
@@ -71,6 +72,12 @@ def _contest(result: Result, method: str, measure: str) -> dict[str, Any]:
         "tallest": max(counts.max(), 1),
         "axis": Axis([reach * step for step in (-1, -0.5, 0, 0.5, 1)]),
     }
+
+
+def _titles() -> dict[str, str]:
+    """By key. Any of an act's translations will do to tell it from other acts."""
+    documents = store().list()
+    return dict(zip(documents["key"].tolist(), documents["title"].tolist(), strict=True))
 
 
 @pages.get("")
@@ -91,7 +98,8 @@ def show(run: int) -> str | Response:
     measures = dict(list(details.groupby("measure", sort=False)))
     measure = _choice("measure", list(measures), next(iter(measures)))
     others = measures[measure][measures[measure]["method"] != result.baseline]
-    best = others["method"][others["mean"].idxmax()] if len(others) else result.baseline
+    rivals = others[others["method"] != "oracle"] if len(others) > 1 else others  # it always wins
+    best = rivals["method"][rivals["mean"].idxmax()] if len(rivals) else result.baseline
     method = _choice("method", result.methods, best)
     method = best if method == result.baseline else method
     return render(
@@ -103,6 +111,7 @@ def show(run: int) -> str | Response:
         method=method,
         measure=measure,
         contest=_contest(result, method, measure) if len(others) else None,
+        titles=_titles(),
         downloads=_DOWNLOADS,
     )
 
