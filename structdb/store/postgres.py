@@ -1,4 +1,4 @@
-"""PostgreSQL: a server that many processes share. Bulk data moves by COPY, as CSV that Arrow handles."""
+"""PostgreSQL: a server that many processes share. Bulk data moves by COPY."""
 
 from __future__ import annotations
 
@@ -114,48 +114,32 @@ class PostgresConnection(Connection):
             _interruptible(self.raw, cursor.execute, self._bind(cursor, sql, params, wanted))
             return cursor.fetchall() if cursor.description else []
 
-    def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
+    def _types(self, cursor: Any, query: bytes) -> dict[str, pa.DataType]:
         import pyarrow as pa
-        from pyarrow import csv
+
+        _interruptible(self.raw, cursor.execute, b"SELECT * FROM (%s) AS shape LIMIT 0" % query)
+        return {c.name: pa.type_for_alias(_TYPES.get(c.type_code, "string")) for c in cursor.description}
+
+    def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
+        from structdb.store.wire import decode
 
         buffer = io.BytesIO()
         with self._cursor() as cursor:
-            shape = self._bind(cursor, sql, params, None if wanted is None else wanted[:0])
-            _interruptible(self.raw, cursor.execute, b"SELECT * FROM (%s) AS shape LIMIT 0" % shape)
-            types = {c.name: pa.type_for_alias(_TYPES.get(c.type_code, "string")) for c in cursor.description}
-            query = self._bind(cursor, sql, params, wanted)
-            _interruptible(
-                self.raw, cursor.copy_expert, b"COPY (%s) TO STDOUT (FORMAT csv, HEADER)" % query, buffer
+            types = self._types(
+                cursor, self._bind(cursor, sql, params, None if wanted is None else wanted[:0])
             )
-        return csv.read_csv(
-            pa.BufferReader(buffer.getbuffer()),
-            csv.ReadOptions(use_threads=False, block_size=min(buffer.tell(), 2**30) + 1),
-            csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
-            csv.ConvertOptions(
-                column_types=types,
-                null_values=[""],
-                true_values=["t"],
-                false_values=["f"],
-                strings_can_be_null=True,
-                quoted_strings_can_be_null=False,
-            ),
-        )
+            copy = b"COPY (%s) TO STDOUT (FORMAT csv, HEADER)" % self._bind(cursor, sql, params, wanted)
+            _interruptible(self.raw, cursor.copy_expert, copy, buffer)
+        return decode(buffer, types)
 
     def append(self, table: str, rows: pa.Table) -> None:
-        from pyarrow import csv
+        from structdb.store.wire import encode
 
-        buffer = io.BytesIO()
-        csv.write_csv(rows, buffer, csv.WriteOptions(include_header=False, batch_size=65536))
-        buffer.seek(0)
         columns = ", ".join(f'"{name}"' for name in rows.column_names)
         with self._cursor() as cursor:
-            _interruptible(
-                self.raw,
-                cursor.copy_expert,
-                f"COPY {table} ({columns}) FROM STDIN (FORMAT csv)",
-                buffer,
-                2**20,
-            )
+            format, buffer = encode(rows, self._types(cursor, f"SELECT {columns} FROM {table}".encode()))
+            copy = f"COPY {table} ({columns}) FROM STDIN (FORMAT {format})"
+            _interruptible(self.raw, cursor.copy_expert, copy, buffer, 2**20)
 
     def _begin(self, write: bool) -> None:
         # Writers take turns, so that none can deadlock or duplicate another's words, documents or scores.
