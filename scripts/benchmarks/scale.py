@@ -1,7 +1,10 @@
-"""Time per token and peak memory of each command as a corpus grows, on DuckDB and on PostgreSQL.
+"""Time per token and peak memory on DuckDB and on PostgreSQL, and how they change as a corpus grows.
 
-The PLOS articles are repeated under new DOIs. Each command is a whole process with --jobs 1. Times are CPU
-times, and include those of a throw-away PostgreSQL server with default settings.
+The PLOS articles are repeated under new DOIs. Each command is a whole process with --jobs 1. CPU times include
+those of a throw-away PostgreSQL server with default settings. By default it only loads 10 million tokens.
+The whole measurement needs half an hour and 25 GB of disk:
+
+    python scripts/benchmarks/scale.py --copies 1 10 --commands experiment score
 """
 
 import argparse
@@ -10,23 +13,32 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
-from tests.postgres_server import throwaway_server
+from tests.postgres_server import Server
 
 DOI = re.compile(rb'(<article-id pub-id-type="doi">[^<]*)')
+ENGINES = ["duckdb", "postgres"]
 
 
-def repeat(files: list[Path], copy: int, folder: Path) -> Path:
+class Cost(NamedTuple):
+    cpu: float  # microseconds a token, of the client and the server
+    wall: float
+    peak: float  # the client's megabytes
+
+
+def repeat(files: list[Path], copy: int, folder: Path) -> str:
     folder.mkdir()
     for path in files:
         (folder / path.name).write_bytes(DOI.sub(rb"\1.c%d" % copy, path.read_bytes(), count=1))
-    return folder
+    return str(folder)
 
 
 def query(target: str, sql: str) -> float:
@@ -40,10 +52,9 @@ def new_store(engine: str, folder: Path) -> Iterator[tuple[str, psutil.Process |
     if engine == "duckdb":
         with tempfile.TemporaryDirectory(dir=folder) as place:
             yield f"{place}/store.duckdb", None
-        return
-    with throwaway_server() as url:
-        port = f"port={url.rpartition(':')[2].partition('/')[0]}"
-        yield url, next(p for p in psutil.process_iter(["cmdline"]) if port in (p.info["cmdline"] or ()))
+    else:
+        with Server() as server:
+            yield server.url, psutil.Process(server.pid)
 
 
 def server_seconds(server: psutil.Process | None) -> float:
@@ -55,16 +66,52 @@ def server_seconds(server: psutil.Process | None) -> float:
         return server_seconds(server)
 
 
-def measure(arguments: list[str], target: str, server: psutil.Process | None) -> tuple[float, float, float]:
-    """The client's seconds, the server's, and the client's peak megabytes."""
-    before = server_seconds(server)
+def measure(arguments: list[str], target: str, server: psutil.Process | None) -> tuple[float, ...]:
+    """The client's CPU seconds, the server's, the wall time, and the client's peak megabytes."""
+    before, began = server_seconds(server), time.monotonic()
     process = subprocess.Popen(
         [sys.executable, "-m", "structdb", *arguments, "--db", target], stdout=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{arguments[0]} failed")
-    return usage.ru_utime + usage.ru_stime, server_seconds(server) - before, usage.ru_maxrss / 1024
+    wall = time.monotonic() - began
+    return usage.ru_utime + usage.ru_stime, server_seconds(server) - before, wall, usage.ru_maxrss / 1024
+
+
+def run(engine: str, sources: list[str], commands: list[str], folder: Path) -> Iterator[tuple[str, Cost]]:
+    with new_store(engine, folder) as (target, server):
+        for command in ("load", *commands):
+            paths = sources if command == "load" else []
+            jobs = [] if command == "check" else ["--jobs", "1"]
+            client, served, wall, peak = measure([command, *paths, *jobs], target, server)
+            tokens = query(target, "SELECT sum(tokens) FROM document")
+            size = (
+                query(target, "SELECT pg_database_size(current_database())")
+                if server
+                else Path(target).stat().st_size
+            )
+            cost = Cost((client + served) / tokens * 1e6, wall / tokens * 1e6, peak)
+            print(
+                f"| {engine} | {tokens:,.0f} | {command} | {client:.1f} | {served:.1f} | {wall:.1f} "
+                f"| {cost.cpu:.2f} | {peak:.0f} | {size / tokens:.1f} |",
+                flush=True,
+            )
+            yield command, cost
+
+
+def print_ratios(costs: dict[tuple[str, int, str], Cost]) -> None:
+    print("\n| Ratio | Command | By CPU | By wall time | Peak memory |\n|---|---|--:|--:|--:|")
+    fewest = min(copies for _, copies, _ in costs)
+    for (engine, copies, command), cost in costs.items():
+        if engine == "postgres" and (duck := costs.get(("duckdb", copies, command))):
+            print(
+                f"| Tokens a second, postgres to duckdb, {copies}x the articles | {command} "
+                f"| {duck.cpu / cost.cpu:.2f} | {duck.wall / cost.wall:.2f} | |"
+            )
+        if copies > fewest:
+            growth = (f"{a / b:.2f}" for a, b in zip(cost, costs[engine, fewest, command], strict=True))
+            print(f"| Cost a token on {engine}, {copies}x to {fewest}x | {command} | {' | '.join(growth)} |")
 
 
 def main() -> None:
@@ -72,36 +119,25 @@ def main() -> None:
     corpus = os.environ.get("STRUCTDB_CORPUS")
     parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
     parser.add_argument("--articles", type=int, default=1530, help="about 10 million tokens")
-    parser.add_argument("--copies", type=int, nargs="+", default=[1, 10])
-    parser.add_argument(
-        "--engines", nargs="+", default=["duckdb", "postgres"], choices=["duckdb", "postgres"]
-    )
-    parser.add_argument("--commands", nargs="*", default=["experiment", "score", "check"], help="after load")
+    parser.add_argument("--copies", type=int, nargs="+", default=[1])
+    parser.add_argument("--engines", nargs="+", default=ENGINES, choices=ENGINES)
+    parser.add_argument("--commands", nargs="*", default=[], help="to run after load, in this order")
     given = parser.parse_args()
     files = sorted((given.corpus / "plos").glob("*.xml"))[: given.articles]
 
-    print("| Engine | Tokens | Command | Client s | Server s | µs a token | Peak MB | Stored bytes a token |")
-    print("|---|--:|---|--:|--:|--:|--:|--:|")
-    with ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="structdb-scale-")))
-        sources = [str(repeat(files, copy, folder / str(copy))) for copy in range(max(given.copies))]
-        for copies, engine in ((c, e) for c in given.copies for e in given.engines):
-            with new_store(engine, folder) as (target, server):
-                for command in ("load", *given.commands):
-                    paths = sources[:copies] if command == "load" else []
-                    jobs = [] if command == "check" else ["--jobs", "1"]
-                    client, served, peak = measure([command, *paths, *jobs], target, server)
-                    tokens = query(target, "SELECT sum(tokens) FROM document")
-                    size = (
-                        query(target, "SELECT pg_database_size(current_database())")
-                        if server
-                        else Path(target).stat().st_size
-                    )
-                    print(
-                        f"| {engine} | {tokens:,.0f} | {command} | {client:.1f} | {served:.1f} "
-                        f"| {(client + served) / tokens * 1e6:.2f} | {peak:.0f} | {size / tokens:.1f} |",
-                        flush=True,
-                    )
+    print(
+        "| Engine | Tokens | Command | Client s | Server s | Wall s | CPU µs a token | Peak MB | Bytes a token |"
+    )
+    print("|---|--:|---|--:|--:|--:|--:|--:|--:|")
+    costs = {}
+    with tempfile.TemporaryDirectory(prefix="structdb-scale-") as place:
+        folder = Path(place)
+        sources = [repeat(files, copy, folder / str(copy)) for copy in range(max(given.copies))]
+        for copies in given.copies:
+            for engine in given.engines:
+                for command, cost in run(engine, sources[:copies], given.commands, folder):
+                    costs[engine, copies, command] = cost
+    print_ratios(costs)
 
 
 if __name__ == "__main__":

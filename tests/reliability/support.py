@@ -8,6 +8,8 @@ from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
+from structdb.api import loading
+from structdb.metrics import scoring
 from structdb.store.schema import metadata
 
 ROOT = Path(__file__).parents[2]
@@ -21,6 +23,12 @@ def articles(folder, count, edition=0):
         text = re.sub('(?<=pub-id-type="doi">)[^<]*', key(number), models[number % len(models)], count=1)
         (folder / f"{number:04}.xml").write_text(_varied(text, random.Random(f"{number} {edition}")), "utf-8")
     return folder
+
+
+def use_small_batches(assign=setattr):
+    """Two or three articles a batch, so that a few files give many commits. A test passes its monkeypatch's."""
+    assign(loading, "BATCH_BYTES", 20_000)
+    assign(scoring.subject_batches, "__defaults__", (2_500,))
 
 
 def key(number):
