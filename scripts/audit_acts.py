@@ -8,6 +8,7 @@ import argparse
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -29,8 +30,11 @@ NOT_PROSE_LINE = re.compile(
     r"[(\[] ?\d+ ?[)\]] ?(OJ|JO|ABl)\b|\[[\d*]+\] |ELI: |ISSN |(?!\S{0,5}[-—.)] \|[^|]*\|$).*\|.*\|$"
 )
 WORD = re.compile(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹]{2,}")
+QUOTED_HEADING = re.compile("‘(?i:part|title|chapter|section) ")
 VOID = {"br", "hr", "img", "col", "meta", "link", "input"}
 INLINE = {"a", "span", "b", "i", "em", "strong", "sup", "sub", "u"}
+
+Block = tuple[str, set[str]]  # a text, with the tags and classes around it
 
 
 class Markup(HTMLParser):
@@ -39,9 +43,10 @@ class Markup(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.open: list[tuple[str, set[str]]] = []
-        self.blocks: list[tuple[str, set[str]]] = []
+        self.blocks: list[Block] = []
         self.text = ""
         self.rows: list[list[int]] = []  # for each open table row, the block at which each cell starts
+        self.tables: list[list[int]] = []  # for each open table, its first block and its rows of data
 
     def end_block(self) -> None:
         if text := " ".join(self.text.replace("\xad", "").split()):
@@ -57,6 +62,8 @@ class Markup(HTMLParser):
             self.end_block()
         if tag == "tr":
             self.rows.append([])
+        elif tag == "table":
+            self.tables.append([len(self.blocks), 0])
         elif tag == "td" and self.rows:
             self.rows[-1].append(len(self.blocks))
         if tag not in VOID:
@@ -71,6 +78,10 @@ class Markup(HTMLParser):
             self.end_block()
         if tag == "tr" and self.rows:
             self.end_row(sorted(set(self.rows.pop()) - {len(self.blocks)}))
+        elif tag == "table" and self.tables:
+            start, data_rows = self.tables.pop()
+            if data_rows > 1:
+                self.mark_table(start)
         tags = [name for name, _ in self.open]
         if tag in tags:
             del self.open[len(tags) - 1 - tags[::-1].index(tag) :]
@@ -78,8 +89,13 @@ class Markup(HTMLParser):
     def end_row(self, cells: list[int]) -> None:
         """Three filled cells make a row of data or of contents, unless the second is a label or "="."""
         if len(cells) > 2 and len(self.blocks[cells[1]][0]) > 5:
-            for _, names in self.blocks[cells[0] :]:
-                names.add("table")
+            self.mark_table(cells[0])
+            if self.tables:
+                self.tables[-1][1] += 1
+
+    def mark_table(self, start: int) -> None:
+        for _, names in self.blocks[start:]:
+            names.add("table")
 
     def handle_data(self, data: str) -> None:
         self.text += data
@@ -100,6 +116,16 @@ def count_in_sequence(lines: list[str]) -> int:
             if (number == last and not quoting) if match[2] else follows:
                 count, last, quoting = count + 1, number, False
     return count
+
+
+def unquoted(blocks: list[Block]) -> Iterator[Block]:
+    """The blocks outside any quoted division, which opens after a colon and runs to a closing mark."""
+    quoting, before = False, ""
+    for text, names in blocks:
+        quoting = quoting or (before.endswith(":") and bool(QUOTED_HEADING.match(text)))
+        if not quoting:
+            yield text, names
+        quoting, before = quoting and not text.rstrip(".;,").endswith("’"), text
 
 
 def count_markup(path: Path) -> tuple[int, Counter[str]]:
@@ -123,7 +149,7 @@ def count_markup(path: Path) -> tuple[int, Counter[str]]:
     ]
     own = [
         (re.sub(r"[►◄]\w*|\[[\d*]+\]$", "", text).strip(), names)
-        for text, names in prose
+        for text, names in unquoted(prose)
         if "<td>" not in names
     ]
     if any(names & ARTICLE_CLASSES for _, names in blocks):

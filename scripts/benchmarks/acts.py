@@ -1,75 +1,94 @@
-"""Act loading speed on one core, beside the eurlex, eurlxp and eurlex-parser packages.
+"""Loading EUR-Lex pages beside the eurlex, eurlxp and eurlex-parser packages, each as a whole process.
 
-structdb parses, splits sentences and tokenises; the others only parse. They cannot share an
-environment, so install each with `pip install --target PEERS/NAME NAME`. Each runs in its own
-process on every tenth Official Journal page, and its figure is the best CPU time of three runs.
+structdb parses, splits sentences, tokenises and stores; the others only parse, on one core. Two of them are
+both imported as `eurlex`, so each needs a folder of its own:
+
+    pip install --target PEERS/eurlex eurlex==0.1.12
+    pip install --target PEERS/eurlxp eurlxp==0.6.0
+    pip install --target PEERS/eurlex-parser eurlex-parser==0.0.13
 """
 
-import argparse
-import contextlib
+import json
 import os
-import subprocess
 import sys
-import time
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-RUNS = 3
-PEERS = ("eurlex", "eurlxp", "eurlex-parser")
+from common import STRUCTDB, Cost, header, parser, row, timed
+
+# The slow ones read every fourth page.
+STEPS = {"eurlex": 1, "eurlxp": 4, "eurlex-parser": 4}
+RUNS = 2  # of structdb and the fastest peer; the quicker run counts
 
 
-def reader(name: str) -> Callable[[bytes], object]:
-    if name not in PEERS:
-        from structdb.loaders.eurlex import parse_html, read_act_html
-        from structdb.text.pipeline import tokenize_documents
-
-        finish = tokenize_documents if name == "structdb" else list
-        return lambda data: finish([read_act_html(parse_html(data), filename="act.html")])
+def reader(name: str) -> Callable[[str], bool]:
+    """A function that parses a page with the peer, and says whether it found any text."""
     package = __import__("eurlxp" if name == "eurlxp" else "eurlex")
     if name != "eurlex-parser":
-        return lambda data: package.parse_html(data.decode())
+        return lambda page: len(package.parse_html(page)) > 0
 
-    def parse(data: bytes) -> object:
+    def parse(page: str) -> bool:
         """What its download function does with a page once it has it."""
-        soup = package.BeautifulSoup(data.decode(), "lxml")
-        return package.parse_pbl(soup), package.parse_articles(soup), package.parse_annexes(soup)
+        soup = package.BeautifulSoup(page, "lxml")
+        preamble, articles = package.parse_pbl(soup), package.parse_articles(soup)
+        return any((package.parse_annexes(soup), articles, preamble["text"]))
 
     return parse
 
 
-def measure(name: str, pages: list[bytes]) -> float:
-    read = reader(name)
-    failures = (Exception,) if name in PEERS else ()  # the others fail on some pages
-    times = []
-    for _ in range(RUNS):
-        start = time.process_time()
-        for page in pages:
-            with contextlib.suppress(*failures):
-                read(page)
-        times.append(time.process_time() - start)
-    return min(times)
+def run_peer(name: str, folder: Path, pages: list[Path]) -> None:
+    sys.path.insert(0, str(folder / name))
+    read, empty = reader(name), 0
+    for path in pages:
+        try:
+            empty += not read(path.read_text(encoding="utf-8"))
+        except Exception:
+            empty += 1
+    print(empty)
+
+
+def load(folder: Path, jobs: int) -> Cost:
+    with tempfile.TemporaryDirectory() as out:
+        # --replace, as some acts are there twice.
+        options = ["--db", f"{out}/s.duckdb", "--replace", "--jobs", jobs, "--format", "json"]
+        return timed(*STRUCTDB, "load", folder, *options, cores=jobs)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, default=os.environ.get("STRUCTDB_CORPUS"))
-    parser.add_argument("--peers", type=Path, required=True, help="folder with one sub-folder per package")
-    parser.add_argument("--only", help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    corpus = args.corpus or parser.error("give --corpus, or set STRUCTDB_CORPUS")
-    pages = [path.read_bytes() for path in sorted(corpus.glob("eurlex/acts/oj-eli/*.en.html"))[::10]]
-    if args.only:
-        print(measure(args.only, pages))
+    arguments = parser(__doc__)
+    peers = os.environ.get("STRUCTDB_PEERS")
+    arguments.add_argument("--peers", type=Path, default=peers, help="PEERS; default: $STRUCTDB_PEERS")
+    arguments.add_argument("--only", choices=STEPS, help="only run this peer")
+    options = arguments.parse_args()
+    folder = options.corpus / "eurlex" / "acts"
+    pages = sorted(folder.glob("*/*"))
+    if options.only:
+        run_peer(options.only, options.peers, pages[:: STEPS[options.only]])
         return
-    ours, megabytes = measure("structdb", pages), sum(map(len, pages)) / 1e6
-    print(f"{len(pages)} pages, {megabytes:.1f} MB\n\n| Tool | MB/s | structdb is faster by |\n|---|--:|--:|")
-    print(f"| structdb, with sentences and tokens | {megabytes / ours:.1f} | |")
-    print(f"| structdb, parsing only | {megabytes / measure('structdb parser', pages):.1f} | |")
-    for name in PEERS:
-        command = [sys.executable, *sys.argv, "--only", name]
-        environment = os.environ | {"PYTHONPATH": str(args.peers / name)}
-        seconds = float(subprocess.check_output(command, env=environment))
-        print(f"| {name} | {megabytes / seconds:.1f} | {seconds / ours:.1f}x |")
+
+    results = []
+    for name, step in STEPS.items():
+        if not options.peers or not (options.peers / name).is_dir():
+            print(f"{name} is left out: it is not installed under --peers. See --help.", file=sys.stderr)
+            continue
+        command = [sys.executable, __file__, "--corpus", options.corpus, "--peers", options.peers]
+        cost = min(timed(*command, "--only", name, cores=1) for _ in range(RUNS if step == 1 else 1))
+        results.append((name, pages[::step], cost, int(cost.output)))
+    peer_rates = [megabytes(read) / cost.seconds for _, read, cost, _ in results]
+    for jobs in (1, 2):
+        cost = min(load(folder, jobs) for _ in range(RUNS))
+        results.append((f"`load --jobs {jobs}`", pages, cost, len(json.loads(cost.output)["refused"])))
+
+    header("Loader", "Pages", "With no text", "Seconds", "CPU seconds", "MB/s", "Times the fastest peer")
+    for name, read, cost, empty in results:
+        rate = megabytes(read) / cost.seconds
+        ratio = f"{rate / max(peer_rates):.2f}" if peer_rates else ""
+        row(name, len(read), empty, f"{cost.seconds:.1f}", f"{cost.cpu:.1f}", f"{rate:.1f}", ratio)
+
+
+def megabytes(pages: list[Path]) -> float:
+    return sum(path.stat().st_size for path in pages) / 1e6
 
 
 if __name__ == "__main__":

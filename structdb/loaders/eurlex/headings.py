@@ -8,6 +8,7 @@ from structdb.loaders.eurlex.words import Heading, Words
 
 _DIGITS = re.compile(r"\d+")
 _LONGEST_NAME = 250
+_QUOTED_SENTENCE = tuple("." + mark for mark in "\"'’”»")
 
 
 def number_of(heading: Heading) -> int:
@@ -19,6 +20,8 @@ def number_of(heading: Heading) -> int:
 def is_name(text: str, words: Words, kind: str) -> bool:
     """Whether the line under a heading is its name, rather than its text or the next heading."""
     if len(text) > _LONGEST_NAME or text[0].islower() or LABEL.match(text) or words.heading(text):
+        return False
+    if text.endswith(_QUOTED_SENTENCE):
         return False
     if text[-1] in ".:;," and not (text.endswith("etc.") or (kind != "article" and text.isupper())):
         return False
@@ -44,7 +47,8 @@ def _in_contents(lines: list[Line], after: int, words: Words) -> bool:
     named = (
         name != earlier_name and is_name(name, words, "article") and is_name(earlier_name, words, "article")
     )
-    return named and words.heading(earlier) is not None and words.heading(later) is not None
+    before = words.heading(earlier) if named else None
+    return before is not None and before.kind == "article" and words.heading(later) is not None
 
 
 def contents_end(lines: list[Line], words: Words) -> int:
@@ -84,6 +88,8 @@ def is_heading(
     near = name and not in_annex and 0 < last_article < number <= last_article + 3
     if (in_annex or name) and not (in_order or near or number == 1):
         return False
+    if in_annex and not last_article and heading.number[-1:].islower() and heading.number[-1] not in "oº":
+        return False  # an annex's own articles do not start at 1c
     if last_article and number > 1 and not in_order:
         before = lines[after - 2][1]
         inserted = heading.number[-1].isalpha() and abs(number - last_article) > 3  # into another act

@@ -12,12 +12,13 @@ from structdb.loaders.eurlex.act import make_document
 from structdb.loaders.eurlex.celex import find_celex
 from structdb.loaders.eurlex.header import REFERENCE, read_date, read_issue, read_reference, set_language
 from structdb.loaders.eurlex.lines import TITLE, Page
-from structdb.loaders.eurlex.markup import meaning_of, read_markup, text_of
+from structdb.loaders.eurlex.markup import all_text, meaning_of, read_markup, text_of
 from structdb.loaders.eurlex.plain import read_text
 from structdb.loaders.eurlex.refusals import why_no_document
 from structdb.text.normalize import normalize
 
 _PORTAL_PART = re.compile(r"document\d+")
+_CONTAINERS = etree.XPath("descendant::div[@id='TexteOnly' or starts-with(@id, 'document')]")
 _OWN_CLASS = re.compile(
     r"c?oj-|(?:hd-(?:lg|ti)|doc-ti|s?ti-art|ti-section-1|title-(?:doc|article|annex)-\w+|sum-title-1"
     r"|Typedudocument\w*|Titrearticle|Annexetitre|C\d\d[A-Z]\w+)$"
@@ -61,7 +62,7 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
     page = Page()
     first = next(root.iter("p"), root)
     bare = (first.get("class") or "").endswith(("hd-date", "hd-ti"))  # spares a search of the whole tree
-    ids = [] if bare else [(div, name) for div in root.iter("div") if (name := div.get("id"))]
+    ids = [] if bare else [(div, div.get("id")) for div in _CONTAINERS(root)]
     parts = [div for div, name in ids if _PORTAL_PART.fullmatch(name)]
     tops = set(parts)
     parts = [div for div in parts if tops.isdisjoint(div.iterancestors("div"))]
@@ -81,8 +82,9 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
         raise BadInput(why_no_document(root))
     page.celex = page.celex or _stated_celex(root)
     if parts:
-        outside = len(" ".join(root.xpath("//body//text()[not(parent::script or parent::style)]")).split())
-        page.left_out["portal"] += max(outside - sum(len(text_of(part).split()) for part in parts), 0)
+        for element in [*parts, *root.iter("script", "style")]:
+            element.clear(keep_tail=True)
+        page.leave_out("portal", " ".join(map(all_text, root.iter("body"))))
     kind = "judgment" if any(map(_JUDGMENT_CLASS.match, classes)) else "act"
     if kind == "judgment":
         _mark_judgment_title(page)
@@ -91,7 +93,7 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
 
 def _stated_celex(root: HtmlElement) -> str | None:
     """The number in the portal's metadata, or in a page title that is about nothing else."""
-    title = (root.findtext(".//title") or "").strip()
+    title = root.xpath("string(head/title | body/title)").strip()
     stated = root.xpath("head/meta[@name='WT.z_docID']/@content")[-1:]
     if title.startswith("EUR-Lex") or " " not in title:
         stated.append(title)

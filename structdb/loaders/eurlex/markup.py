@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from lxml import etree
 from lxml.html import HtmlElement
 
 from structdb.errors import BadInput
@@ -53,12 +54,15 @@ _NO_TEXT = frozenset(
 _ROW_GROUPS = ("tbody", "thead", "tfoot")
 _CELL_CLASSES = ("tbl-txt", "tbl-hdr", "tbl-norm", "tbl-left", "tbl-cod", "hd-column")
 _LAYOUT_CLASSES = ("normal", "oj-normal", "tbl-num", "oj-tbl-num")  # the Official Journal marks its data
-_NOTE_LINK = re.compile(r"#(?:ntr[\d*]|E\d{4}|t-ECR|footnote\d|Footnote)")
+_NOTE_LINK = re.compile(r"#(?:ntr[\d*(]|E\d{4}|t-ECR|footnote\d|Footnote)")
 _CALL = "\ue000"  # holds a footnote call's place, until the brackets around it are known
 _CALLS = re.compile(rf"\(\s?{_CALL}\s?\)|{_CALL}(?: (?=[.,;:)]))?")
 _CELL_LABEL = re.compile(r"(?=.*[\d\W])\S{1,12}(?: bis\W?| ter\W?)?")
 _RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _EXPONENT = re.compile(r"\s*[-+−–]?\s?\d+")
+_TEXT_NODES = etree.XPath(
+    "descendant::text()", smart_strings=False
+)  # itertext makes an object of each element
 _FOOTER = re.compile(r"ELI: \S+$|ISSN \d{4}-\d{3}")
 
 
@@ -71,8 +75,13 @@ def meaning_of(classes: str | None) -> str | None:
     return next((_MEANINGS[name] for name in reversed(names) if name in _MEANINGS), None)
 
 
+def all_text(element: HtmlElement) -> str:
+    """An element's text, with a space for each tag in it."""
+    return " ".join(_TEXT_NODES(element)) if len(element) else element.text or ""
+
+
 def text_of(element: HtmlElement) -> str:
-    return normalize(" ".join(element.itertext()))
+    return normalize(all_text(element))
 
 
 def read_markup(content: HtmlElement, page: Page, line_breaks: bool = False) -> None:
@@ -133,6 +142,8 @@ class _Walker:
         classes, pieces = element.get("class") or "", self.pieces
         if element.tag == "a" and (classes == "footnoteRef" or _NOTE_LINK.search(element.get("href") or "")):
             pieces.append(_CALL)
+        elif classes == "linkToTop":
+            self.page.leave_out("portal", all_text(element))
         elif ("super" in classes or element.tag == "sup") and _EXPONENT.fullmatch(element.text or ""):
             # 10<sup>5</sup> is not 105; alone in brackets, it calls a footnote.
             called = "note" in classes or (
@@ -152,7 +163,7 @@ class _Walker:
         classes = element.get("class")
         meaning = meaning_of(classes)
         if meaning in _LEFT_OUT or (tag == "dl" and element.get("id") == "footnotes"):
-            self.page.leave_out(meaning or "footnotes", " ".join(element.itertext()))
+            self.page.leave_out(meaning or "footnotes", all_text(element))
             return
         if tag == "table":
             self.table(element, role, depth, nesting)
@@ -164,7 +175,7 @@ class _Walker:
                 self.emit(role, text, depth)
             return
         if tag == "p" and not classes and _is_old_footnote(element):
-            self.page.leave_out("footnotes", " ".join(element.itertext()))
+            self.page.leave_out("footnotes", all_text(element))
             return
         if classes == "grid-container grid-list":
             depth += 1
@@ -175,7 +186,9 @@ class _Walker:
         """A table is a list item, the Official Journal's masthead, or data."""
         cells, stray = [], False
         for part in table:
-            for row in part if part.tag in _ROW_GROUPS else (part,):
+            if (tag := part.tag) == "col":
+                continue
+            for row in part if tag in _ROW_GROUPS else (part,):
                 if row.tag == "tr":
                     cells.append(row[:])
                 elif len(row) or (row.text or "").strip():
@@ -184,12 +197,9 @@ class _Walker:
             self.walk(table, role, depth, nesting)
             self.flush(role, depth)
             return
-        first = next(filter(None, cells))[0]
-        while len(first) and first.tag != "p":  # quicker than a search, which looks ahead for the next match
-            first = first[0]
-        classes = (first if first.tag == "p" else next(table.iter("p"), table)).get("class") or ""
+        classes = _cell_class(table, next(filter(None, cells)))
         if classes.endswith(_CELL_CLASSES) or (classes not in _LAYOUT_CLASSES and _holds_data(cells)):
-            self.page.leave_out("tables", " ".join(table.itertext()))
+            self.page.leave_out("tables", all_text(table))
         elif classes.startswith(("hd-", "oj-hd-", "issn", "oj-issn")) and not classes.startswith("hd-toc"):
             self.masthead(table)
         else:
@@ -201,14 +211,16 @@ class _Walker:
         if len(cells) > 2:
             cells = [cell for cell in cells if len(cell) or (cell.text or "").strip()]
         equation = len(cells) > 2 and text_of(cells[1]) == "="  # a formula's symbol and its meaning
-        if len(cells) > 2 and not equation and text_of(cells[-1]).isdigit():  # number, heading and page
+        paged = len(cells) > 2 or (len(cells) == 2 and cells[1].get("class") in ("normal", "oj-normal"))
+        if paged and not equation and text_of(cells[-1]).isdigit():  # number, heading and page
             self.page.leave_out("contents", " ".join(map(text_of, cells)))
             return
         first = len(lines)
         for cell in cells:
             start = len(lines)
             self.walk(cell, role, depth, nesting + 2)
-            self.flush(role, depth)
+            if self.pieces:
+                self.flush(role, depth)
             if len(lines) == start + 1 and cell is not cells[-1] and _CELL_LABEL.fullmatch(lines[-1][1]):
                 lines[-1] = (roles.LABEL, lines[-1][1], depth)
         if equation and len(lines) > first:
@@ -226,6 +238,20 @@ class _Walker:
 
 def _is_old_footnote(paragraph: HtmlElement) -> bool:
     return any(link.get("href", "").rpartition("#")[2].startswith("src.E") for link in paragraph.iter("a"))
+
+
+def _cell_class(table: HtmlElement, row: list[HtmlElement]) -> str:
+    """The class of a table's first paragraph; of the next cell's, if a heading row starts with a blank."""
+    first = row[0]
+    while len(first) and first.tag != "p":  # quicker than a search, which looks ahead for the next match
+        first = first[0]
+    if first.tag != "p":
+        first = next(table.iter("p"), table)
+    if not (first.text or "").strip() and not text_of(row[0]):
+        for paragraph in (child for cell in row[1:] for child in cell):
+            if (classes := paragraph.get("class") or "").endswith(_CELL_CLASSES):
+                return classes
+    return first.get("class") or ""
 
 
 def _holds_data(rows: list[list[HtmlElement]]) -> bool:

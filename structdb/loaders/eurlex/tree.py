@@ -58,6 +58,8 @@ class _Builder:
         self._flush_label()
 
     def _paragraph(self, text: str, depth: int, kind: str = "text", is_label: bool = False) -> None:
+        if text[0] in ".,;-_" and not self.label and self._stray_mark(text):
+            return
         if self.signing and self._signature(text):
             return
         label = None
@@ -79,6 +81,14 @@ class _Builder:
             self._add(Paragraph(text, kind, label), depth)
         else:
             self.label, self.label_depth = label, depth
+
+    def _stray_mark(self, text: str) -> bool:
+        """Take a rule drawn in dashes, or the full stop that the markup sets apart after a quotation."""
+        if text not in (".", ",", ";"):
+            return len(text) > 4 and not text.strip("-_ ")
+        if self.previous and self.previous.text[-1] not in ".,;:":
+            self.previous.text += text
+        return True
 
     def _add(self, paragraph: Paragraph, depth: int) -> None:
         previous = self.previous

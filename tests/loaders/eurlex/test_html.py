@@ -225,3 +225,53 @@ def test_no_entity_is_resolved(tmp_path):
     doctype = f'<!DOCTYPE html [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
 
     assert "Kites &x; fly." in texts(load(doctype + journal_page(p("normal", "Kites &x; fly."))))
+
+
+def test_a_data_table_whose_first_cell_is_blank_is_left_out():
+    rows = [[p("normal", "\xa0"), p("tbl-norm", "Wind")], [p("tbl-norm", "Kite"), p("tbl-norm", "Yes")]]
+    table = "".join(f"<tr><td>{first}</td><td>{second}</td></tr>" for first, second in rows)
+    document = load(journal_page(f"{ARTICLE}<table>{table}</table>"))
+
+    assert (texts(document), document.left_out["tables"]) == (["Kites shall fly."], 3)
+
+
+def test_every_cell_of_an_annex_laid_out_as_tables_is_kept():
+    points = item("1.", "Frames:", item("(a)", "wood;") + item("(b)", "reed.")) + item("2.", "Any string.")
+    document = load(journal_page(ARTICLE + p("doc-ti", "ANNEX", "Parts") + points))
+
+    assert outline(document)[2:] == [
+        "[annex] ANNEX: Parts",
+        " text 1. Frames:",
+        " item (a) wood; < 1.",
+        " item (b) reed. < 1.",
+        " text 2. Any string.",
+    ]
+
+
+def test_a_line_of_contents_without_a_number_is_left_out():
+    contents = '<table><tr><td>PREAMBLE</td><td class="normal">15</td></tr></table>'
+    document = load(journal_page(contents + ARTICLE))
+
+    assert (texts(document), document.left_out["contents"]) == (["Kites shall fly."], 2)
+
+
+def test_a_mark_set_apart_after_a_quotation_ends_it_and_a_rule_is_not_text():
+    quotation = f"<div>{p('normal', '‘Kites shall land.’')}</div>;"
+    document = load(journal_page(ARTICLE + item("(1)", "this is added:", quotation) + p("normal", "_______")))
+
+    assert texts(document)[1:] == ["this is added:", "‘Kites shall land.’;"]
+
+
+def test_a_starred_footnote_call_is_left_out():
+    call = '<a href="#ntr(*)-E0002">(<span class="oj-super oj-note-tag">(*)</span>)</a>'
+
+    assert texts(load(journal_page(ARTICLE + p("normal", f"Fax {call}:"))))[1:] == ["Fax:"]
+
+
+def test_a_portal_page_gives_the_same_tree_as_the_act_alone():
+    act = masthead() + p("doc-ti", "REGULATION (EU) 2099/7") + ARTICLE
+    top = '<a class="linkToTop" href="#document1">Top</a>'
+    document = load(portal(f'<p>Log in</p><script>var x</script><div id="document1">{act}{top}</div>'))
+
+    assert outline(document) == outline(load(f"<html><body>{act}</body></html>"))
+    assert document.left_out["portal"] == 3

@@ -253,3 +253,15 @@ def test_lines_in_any_order_lose_no_word_and_point_only_backwards(lines):
 def test_any_text_is_read_or_refused_and_has_no_blank_paragraph(pieces, joint):
     with contextlib.suppress(BadInput):
         assert all(re.search(r"\S", text) for text in texts(read(joint.join(pieces))))
+
+
+def test_a_sentence_that_ends_in_a_quotation_is_not_an_articles_name():
+    sentence = 'The word "kite" is replaced by "toy."'
+
+    assert texts(read("Article 1", "Kites shall be flown low.", "Article 2", sentence))[-1] == sentence
+
+
+def test_articles_quoted_in_an_annex_are_not_its_own():
+    annex = ["ANNEX II", "This is inserted after a heading", "Article 1c", "Kites shall be flown high."]
+
+    assert labels(read("Article 1", "Kites shall be flown low.", *annex)) == ["Article 1"]
