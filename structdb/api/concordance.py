@@ -10,12 +10,14 @@ import pandas as pd
 
 from structdb import ragged, tables
 from structdb.store import catalog
-from structdb.store.concordance import Phrase, read_lines, section_kinds
+from structdb.store.concordance import KeptWords, Phrase, Text, occurrences, read_lines
 from structdb.store.connection import Connection
+from structdb.store.streams import locate
 from structdb.summarizers.summary import NOT_MATHS
 
 _IDENTITY = ["key", "collection", "language"]
 _CONTEXT = 40  # characters on each side, in a terminal
+_LINES_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,6 +32,7 @@ class Concordance:
     @staticmethod
     def find(
         db: Connection,
+        kept: KeptWords,
         query: str,
         stem: bool,
         key: str | None,
@@ -38,36 +41,28 @@ class Concordance:
         window: slice,
     ) -> Concordance:
         documents = _documents(db, key, where)
-        phrase = Phrase(db, query, stem, documents["language"].unique().tolist())
-        firsts = documents["first_sentence_id"].to_numpy()
-        ends = firsts + documents["sentences"].to_numpy()
-        found = phrase.occurrences(db, firsts.min(initial=2**31 - 1), ends.max(initial=1) - 1)
-        # A document's sentences have consecutive ids, so its occurrences are one slice of those found.
-        starts = np.searchsorted(found, firsts)
-        counts = np.searchsorted(found, ends) - starts
-        sentences = found[ragged.spans(starts, counts)]
-        hits = pd.DataFrame(
-            {
-                "document": ragged.owners(ragged.offsets(counts)),
-                "sentence": sentences,
-                "nth": ragged.positions(ragged.run_starts(sentences)),
-                "section": section_kinds(db, sentences),
-            }
-        )
+        texts = list(map(Text, *(documents[name].tolist() for name in Text._fields)))
+        phrase = Phrase(query, stem, {text.language for text in texts})
+        (sentences, sections), starts = occurrences(db, phrase, texts, kept)
+        kinds, codes = sections.dictionary.to_pylist(), sections.indices.to_numpy()
         if section:
-            hits = hits[hits["section"] == section.lower().replace("-", "_")]
-        by_document = documents[[*_IDENTITY, "title"]].assign(
-            hits=np.bincount(hits["document"], minlength=len(documents))
+            kind = section.lower().replace("-", "_")
+            own = np.flatnonzero(codes == (kinds.index(kind) if kind in kinds else -1))
+            sentences, codes, starts = sentences[own], codes[own], np.searchsorted(own, starts)
+        by_document = documents[[*_IDENTITY, "title"]].assign(hits=np.diff(starts))
+        by_section = pd.DataFrame({"section": kinds, "hits": np.bincount(codes, minlength=len(kinds))})
+        return Concordance(
+            len(sentences),
+            _lines(db, phrase, documents, sentences, starts, range(len(sentences))[window]),
+            _most_first(by_document),
+            _most_first(by_section.sort_values("section")),
         )
-        by_section = hits.groupby("section").size().reset_index(name="hits")
-        lines = _lines(db, phrase, documents, hits.iloc[window])
-        return Concordance(len(hits), lines, _most_first(by_document), _most_first(by_section))
 
     @property
     def headline(self) -> str:
-        documents = len(self.by_document)
+        hits, documents = self.total, len(self.by_document)
         shown = f"; {len(self.lines):,} shown" if len(self.lines) < self.total else ""
-        return f"{self.total:,} hit{'s' * (self.total != 1)} in {documents:,} document{'s' * (documents != 1)}{shown}."
+        return f"{hits:,} hit{'s' * (hits != 1)} in {documents:,} document{'s' * (documents != 1)}{shown}."
 
     @property
     def text(self) -> str:
@@ -98,7 +93,7 @@ def _documents(db: Connection, key: str | None, where: catalog.Filter) -> pd.Dat
     if key:
         condition += f" AND id = {catalog.find(db, [key], where)[0].id}"
     rows = db.arrow(
-        f"SELECT key, collection, language, title, first_sentence_id, sentences FROM document WHERE {condition}",
+        f"SELECT key, collection, title, {', '.join(Text._fields)} FROM document WHERE {condition}",
         *params,
     )
     return tables.to_frame(rows.sort_by([(name, "ascending") for name in _IDENTITY]))
@@ -108,19 +103,35 @@ def _most_first(counts: pd.DataFrame) -> pd.DataFrame:
     return counts[counts["hits"] > 0].sort_values("hits", ascending=False, kind="stable", ignore_index=True)
 
 
-def _lines(db: Connection, phrase: Phrase, documents: pd.DataFrame, hits: pd.DataFrame) -> pd.DataFrame:
-    texts = read_lines(db, hits["sentence"].to_numpy())
-    owners = tables.rows_of(documents[[*_IDENTITY, "first_sentence_id"]].iloc[hits["document"]])
-    rows, spans = [], {}
-    for (key, collection, language, first), sentence, nth in zip(
-        owners, hits["sentence"].tolist(), hits["nth"].tolist(), strict=True
-    ):
-        path, text = texts[sentence]
-        if sentence not in spans:
-            spans[sentence] = [match.span() for match in phrase.patterns[language].finditer(text)]
-        # The pattern misses a token that was cut from an overlong word; its sentence is shown unmarked.
-        start, end = spans[sentence][nth] if nth < len(spans[sentence]) else (0, 0)
-        rows.append(
-            (key, collection, language, sentence - first, path, text[:start], text[start:end], text[end:])
-        )
-    return pd.DataFrame(rows, columns=[*_IDENTITY, "position", "path", "left", "match", "right"])
+def _lines(
+    db: Connection,
+    phrase: Phrase,
+    documents: pd.DataFrame,
+    sentences: np.ndarray,
+    starts: np.ndarray,
+    shown: range,
+) -> pd.DataFrame:
+    """`sentences` has a value for each hit, and `starts` is each document's offset among them."""
+    hits = np.arange(shown.start, shown.stop)
+    owners = documents.iloc[np.searchsorted(starts, hits, "right") - 1].reset_index(drop=True)
+    # Which of its sentence's hits each one is; the first one's may begin before those that are shown.
+    own = sentences[hits]
+    nth = ragged.positions(ragged.run_starts(own))
+    if len(own):
+        nth[own == own[0]] += np.count_nonzero(sentences[: shown.start] == own[0])
+    cells = np.empty((len(hits), 4), object)
+    for language, rows in owners.groupby("language").indices.items():
+        for part in np.array_split(rows, len(rows) // _LINES_AT_ONCE + 1):
+            distinct, line = np.unique(own[part], return_inverse=True)
+            read = read_lines(db, distinct)
+            runs, lefts, rights = locate(read["text"].tolist(), language, phrase.parts[language], phrase.stem)
+            at = np.searchsorted(runs, line) + nth[part]
+            found = [
+                (path, text[:left], text[left:right], text[right:])
+                for path, text, left, right in zip(
+                    read["path"][line], read["text"][line], lefts[at], rights[at], strict=True
+                )
+            ]
+            cells[part] = np.array(found, object)
+    columns = dict(zip(("path", "left", "match", "right"), cells.T, strict=True))
+    return owners[_IDENTITY].assign(position=own - owners["first_sentence_id"], **columns)

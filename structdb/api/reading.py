@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from structdb.api.base import Paths, listed
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from structdb.api.concordance import Concordance
     from structdb.api.marked import Marked
     from structdb.api.matching import RunItem
+    from structdb.store.concordance import KeptWords
 
 
 class Reading(Documents):
@@ -42,9 +46,29 @@ class Reading(Documents):
             raise UsageError("--limit and the offset cannot be negative.")
         window = slice(offset, None if limit is None else offset + limit)
         with self.database.reading() as db:
-            return Concordance.find(
-                db, words, stem, key, catalog.Filter(collection, language, kind), section, window
-            )
+            where = catalog.Filter(collection, language, kind)
+            return Concordance.find(db, self._kept, words, stem, key, where, section, window)
+
+    def keep_words(self) -> int:
+        """Hold up to 100 million tokens in memory, so that `search` need not scan the store.
+
+        Returns how many documents are held. Those loaded later are still found, by a scan.
+        """
+        return self._kept.fill(self.database)
+
+    def follow_words(self, stop: Event) -> Iterator[int]:
+        """`keep_words` now, and again whenever a search has met new documents, until `stop` is set."""
+        while not stop.is_set():
+            if self._kept.is_behind:
+                with suppress(StructdbError):  # a search will report it
+                    yield self._kept.fill(self.database, stop)
+            stop.wait(0.2)
+
+    @cached_property
+    def _kept(self) -> KeptWords:
+        from structdb.store.concordance import KeptWords
+
+        return KeptWords()
 
     def library(self, words: str = "", **where: str | None) -> pd.DataFrame:
         """The rows of `list` whose key or title holds each of these words, in any letter case."""

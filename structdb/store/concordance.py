@@ -1,144 +1,199 @@
-"""Where a word, stem or phrase occurs. Tokens find the sentences, and a pattern finds the place in each."""
+"""Where a word, stem or phrase occurs: in words that are kept in memory, else by a scan of the store."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from threading import Event
 from typing import NamedTuple
 
 import numpy as np
-import regex
+import pyarrow as pa
 
+from structdb import ragged
 from structdb.errors import UsageError
-from structdb.store.connection import Connection, integers
-from structdb.text.language import get_language
+from structdb.store import catalog
+from structdb.store.connection import Connection, in_ranges, integers, strings
+from structdb.store.database import Database
+from structdb.store.streams import Stream, split_phrase
+from structdb.store.vocabulary import read_vocabulary
 from structdb.text.normalize import normalize
-from structdb.text.stemmers import stem_words
-from structdb.text.tokens import WORD_EDGE, word_spans, words
 
 MAX_PARTS = 50
+KEPT_TOKENS = 100_000_000
 _WANTED = "IN (SELECT value FROM wanted)"
-_TEXTS_AT_ONCE = 100_000
-# Between two words stands a space or a joiner such as a hyphen; beside punctuation, at most a space.
-_BETWEEN_WORDS = rf"{WORD_EDGE}[^\p{{L}}\p{{N}}]?"
+_PAUSE_SECONDS = 0.1  # longer than a waiting writer sleeps
 
 
-class Form(NamedTuple):
-    """A token that can stand for one part of a phrase."""
+class Text(NamedTuple):
+    """A document's place and content. While these are the same, so are its words."""
 
-    id: int
-    text: str
-    is_common: bool
+    language: str
+    first_sentence_id: int
+    sentences: int
+    tokens: int
+    content_hash: str
 
 
 class Phrase:
-    """A query's words and punctuation marks, and the tokens that each stands for in each language."""
+    """A query's words and punctuation marks, as each language spells or stems them."""
 
-    def __init__(self, db: Connection, query: str, stem: bool, languages: Sequence[str]) -> None:
-        self.parts = _parts(normalize(query).strip('"“”„ '))
-        if not 0 < len(self.parts) <= MAX_PARTS:
+    def __init__(self, query: str, stem: bool, languages: set[str]) -> None:
+        text = normalize(catalog.storable(query)).strip('"“”„ ')
+        lower = split_phrase(text, "en", False) if text else []
+        if not 0 < len(lower) <= MAX_PARTS:
             raise UsageError(f"Give a word or a phrase of up to {MAX_PARTS} words to search for.")
-        found = _forms(db, self.parts, stem, languages)
-        self.forms = {language: forms for language, forms in found.items() if all(forms)}
-        self.patterns = {language: self._pattern(forms) for language, forms in self.forms.items()}
+        self.stem = stem
+        self.parts = {code: split_phrase(text, code, True) if stem else lower for code in languages}
 
-    def _pattern(self, forms: list[list[Form]]) -> regex.Pattern[str]:
-        pattern, after_word = WORD_EDGE, False
-        for i, (part, choices) in enumerate(zip(self.parts, forms, strict=True)):
-            is_word = bool(words(part))
-            if i:
-                pattern += _BETWEEN_WORDS if is_word and after_word else " ?"
-            pattern += f"(?:{'|'.join(regex.escape(form.text) for form in choices)})"
-            after_word = is_word
-        return regex.compile(pattern + WORD_EDGE, regex.V1)
 
-    def occurrences(self, db: Connection, first: int, last: int) -> np.ndarray:
-        """The sentence of each occurrence, in order, among the sentences from `first` to `last`."""
-        found = [np.zeros(0, np.int64)]
-        anchors = {language: _anchors(forms) for language, forms in self.forms.items()}
-        ids = [id_ for groups in anchors.values() for group in groups for id_ in group]
-        if not ids:
-            return found[0]
-        pieces = db.arrays(
-            f"SELECT token_id, part_id FROM composed_token WHERE part_id {_WANTED}", wanted=integers(ids)
+class Hits(NamedTuple):
+    """A row for each occurrence."""
+
+    sentences: np.ndarray
+    sections: pa.DictionaryArray  # kinds
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    stream: Stream
+    runs: Hits  # where each of the stream's runs is
+
+    @staticmethod
+    def read(db: Connection, texts: Sequence[Text]) -> _Batch:
+        spans = [text.first_sentence_id for text in texts], [text.sentences for text in texts]
+        rows = db.arrays(f"SELECT id, tokens FROM sentence WHERE {in_ranges('id', *spans)} ORDER BY id")
+        ids = db.arrays(
+            f"SELECT token_id FROM token_sentence WHERE {in_ranges('sentence_id', *spans)} ORDER BY id"
         )
-        rows = db.arrays(
-            f"SELECT sentence_id, token_id FROM token_sentence WHERE token_id {_WANTED} "
-            f"AND sentence_id BETWEEN {first} AND {last}",
-            wanted=integers(np.union1d(ids, pieces["token_id"])),
-        )
+        vocabulary, tokens = read_vocabulary(db, texts[0].language, ids["token_id"])
+        stream = Stream.of(vocabulary, tokens, ragged.offsets(rows["tokens"]))
+        return _Batch(stream, Hits(rows["id"], _section_kinds(db, rows["id"])))
 
-        def holding(group: list[int]) -> np.ndarray:
-            # "data-to-data" is listed twice here, and so counts twice.
-            tokens = np.sort(np.concatenate((group, pieces["token_id"][np.isin(pieces["part_id"], group)])))
-            left, right = (np.searchsorted(tokens, rows["token_id"], side) for side in ("left", "right"))
-            return np.repeat(rows["sentence_id"], right - left)
-
-        for language, groups in anchors.items():
-            sentences = reduce(np.intersect1d, map(holding, groups))
-            found += [sentences] if len(self.parts) == 1 else self._verified(db, language, sentences)
-        return np.sort(np.concatenate(found))
-
-    def _verified(self, db: Connection, language: str, candidates: np.ndarray) -> list[np.ndarray]:
-        candidates, find, found = np.unique(candidates), self.patterns[language].findall, []
-        for start in range(0, len(candidates), _TEXTS_AT_ONCE):
-            batch = integers(candidates[start : start + _TEXTS_AT_ONCE])
-            rows = db.arrays(f"SELECT id, text FROM sentence WHERE id {_WANTED}", wanted=batch)
-            found.append(np.repeat(rows["id"], [len(find(text)) for text in rows["text"]]))
-        return found
+    def find(self, parts: list[str], stem: bool) -> Hits:
+        _, runs = self.stream.find(parts, stem)
+        return Hits(self.runs.sentences[runs], self.runs.sections.take(runs))
 
 
-def _parts(text: str) -> list[str]:
-    """Words and punctuation marks, in lower case. A lone mark between two words only joins them."""
-    parts, done = [], 0
-    for start, end in word_spans(text):
-        gap = "" if done and start - done == 1 else text[done:start]
-        parts += [*gap.replace(" ", ""), text[start:end]]
-        done = end
-    return [part.lower() for part in (*parts, *text[done:].replace(" ", ""))]
+class KeptWords:
+    """Documents' words in memory. No engine scans a table of every token quickly enough for a page."""
+
+    def __init__(self) -> None:
+        self.batches: dict[Text, _Batch] = {}
+        self.is_behind = True  # has a search met a document that is not kept?
+
+    def fill(self, database: Database, stop: Event | None = None, limit: int = KEPT_TOKENS) -> int:
+        """Forget what has gone and read what is new. Returns how many documents are kept."""
+        self.is_behind = False
+        with database.reading() as db:
+            texts = _texts(db, "TRUE")
+        self.batches = {text: self.batches[text] for text in texts if text in self.batches}
+        room = limit - sum(text.tokens for text in self.batches)
+        new = [text for text in texts if text not in self.batches]
+        for batch in catalog.batches(new, lambda t: t.tokens, catalog.BATCH_TOKENS, lambda t: t.language):
+            room -= sum(text.tokens for text in batch)
+            if room < 0 or (stop and stop.wait(0 if database.url else _PAUSE_SECONDS)):
+                break
+            # The store is let go after each batch, so that a writer can get in. It may change the batch.
+            with database.reading() as db:
+                span = f"BETWEEN {batch[0].first_sentence_id} AND {batch[-1].first_sentence_id}"
+                if still := sorted({*batch} & {*_texts(db, f"first_sentence_id {span}")}):
+                    self.batches |= dict.fromkeys(still, _Batch.read(db, still))
+        return len(self.batches)
 
 
-def _forms(
-    db: Connection, parts: list[str], stem: bool, languages: Sequence[str]
-) -> dict[str, list[list[Form]]]:
-    columns = "t.language, t.id, t.text, t.is_stopword OR t.kind = 'punctuation'"
-    lowers = _by_language(db, f"SELECT t.lower, {columns} FROM token t WHERE t.lower", parts)
-    if not stem:
-        return {language: [lowers[part, language] for part in parts] for language in languages}
-    stems = {language: stem_words(get_language(language).stemmer, parts) for language in languages}
-    related = _by_language(
-        db,
-        f"SELECT m.text, {columns} FROM stem m JOIN simple_token i ON i.stem_id = m.id "
-        "JOIN token t ON t.id = i.token_id WHERE m.text",
-        sorted({one for own in stems.values() for one in own}),
+def _texts(db: Connection, condition: str) -> list[Text]:
+    rows = db.rows(f"SELECT {', '.join(Text._fields)} FROM document WHERE sentences > 0 AND {condition}")
+    return sorted(map(Text._make, rows))
+
+
+def occurrences(
+    db: Connection, phrase: Phrase, texts: Sequence[Text], kept: KeptWords
+) -> tuple[Hits, np.ndarray]:
+    """Those in these documents, in their order, and each document's offset among them."""
+    by_batch: dict[_Batch, list[int]] = defaultdict(list)
+    by_language: dict[str, list[int]] = defaultdict(list)
+    for i, text in enumerate(texts):
+        if batch := kept.batches.get(text):
+            by_batch[batch].append(i)
+        elif text.sentences:
+            by_language[text.language].append(i)
+            kept.is_behind = True
+    firsts = np.array([text.first_sentence_id for text in texts], np.int32)
+    ends = firsts + np.array([text.sentences for text in texts], np.int32)
+    found = [
+        (own, batch.find(phrase.parts[texts[own[0]].language], phrase.stem))
+        for batch, own in by_batch.items()
+    ]
+    if rest := [i for own in by_language.values() for i in own]:
+        span = f"BETWEEN {firsts[rest].min()} AND {ends[rest].max() - 1}"
+        found += [(by_language[code], hits) for code, hits in _scan(db, phrase, list(by_language), span)]
+
+    # A document's sentences have consecutive ids, so its occurrences are one slice of those found.
+    starts, counts, done = np.zeros(len(texts), np.int64), np.zeros(len(texts), np.int64), 0
+    for own, hits in found:
+        before = np.searchsorted(hits.sentences, firsts[own])
+        starts[own], counts[own] = done + before, np.searchsorted(hits.sentences, ends[own]) - before
+        done += len(hits.sentences)
+    rows = ragged.spans(starts, counts)
+    sentences = np.concatenate([np.zeros(0, np.int32), *(hits.sentences for _, hits in found)])
+    sections = pa.concat_arrays([_encoded([]), *(hits.sections for _, hits in found)])
+    return Hits(sentences[rows], sections.take(rows)), ragged.offsets(counts)
+
+
+def _scan(db: Connection, phrase: Phrase, languages: list[str], span: str) -> Iterator[tuple[str, Hits]]:
+    """Reads only the tokens that hold one of the phrase's parts. Neighbours among them form a run."""
+    forms = _forms(db, phrase, languages)
+    if not forms:
+        return
+    # Only with the ids written out does PostgreSQL scan in parallel.
+    listed = ", ".join(str(id_) for ids in forms.values() for id_ in ids)
+    rows = db.arrays(
+        f"SELECT sentence_id, position, token_id FROM token_sentence WHERE token_id IN ({listed}) "
+        f"AND sentence_id {span} ORDER BY id"
     )
-    return {
-        language: [
-            related[one, language] or lowers[part, language] for one, part in zip(own, parts, strict=True)
-        ]
-        for language, own in stems.items()
-    }
+    for language, ids in forms.items():
+        own = np.isin(rows["token_id"], ids)
+        if not own.any():
+            continue
+        sentences, positions = rows["sentence_id"][own], rows["position"][own]
+        starts = ragged.run_starts((sentences.astype(np.int64) << 32) + positions - np.arange(len(positions)))
+        stream = Stream.of(*read_vocabulary(db, language, rows["token_id"][own]), starts)
+        found = sentences[starts[stream.find(phrase.parts[language], phrase.stem)[1]]]
+        yield language, Hits(found, _section_kinds(db, found))
 
 
-def _by_language(db: Connection, select: str, values: list[str]) -> dict[tuple[str, str], list[Form]]:
-    found = defaultdict(list)
-    for value, language, *form in db.rows(f"{select} IN ({', '.join('?' * len(values))})", *values):
-        found[value, language].append(Form(*form))
-    return found
+def _forms(db: Connection, phrase: Phrase, languages: list[str]) -> dict[str, list[int]]:
+    """By language, the tokens that are one of the phrase's parts, or hold one."""
+    wanted = strings(sorted({part for language in languages for part in phrase.parts[language]}))
+    direct = f"SELECT id, language FROM token WHERE lower {_WANTED}"
+    if phrase.stem:
+        direct += (
+            " UNION SELECT i.token_id, m.language FROM stem m JOIN simple_token i ON i.stem_id = m.id "
+            f"WHERE m.text {_WANTED}"
+        )
+    language_of = {id_: language for id_, language in db.rows(direct, wanted=wanted) if language in languages}
+    composed = db.rows(
+        f"SELECT token_id, part_id FROM composed_token WHERE part_id {_WANTED}", wanted=integers(language_of)
+    )
+    forms = defaultdict(list)
+    for id_, language in (language_of | {id_: language_of[part] for id_, part in composed}).items():
+        forms[language].append(id_)
+    return forms
 
 
-def _anchors(forms: list[list[Form]]) -> list[list[int]]:
-    """The tokens by which sentences are looked up: no stop words or punctuation, unless there is no other."""
-    rare = [choices for choices in forms if not any(form.is_common for form in choices)]
-    return [[form.id for form in choices] for choices in rare or forms]
+def _encoded(kinds: Sequence[str] | np.ndarray) -> pa.DictionaryArray:
+    return strings(kinds).dictionary_encode().cast(pa.dictionary(pa.int8(), pa.string()))
 
 
-def section_kinds(db: Connection, sentences: np.ndarray) -> np.ndarray:
+def _section_kinds(db: Connection, sentences: np.ndarray) -> pa.DictionaryArray:
     """The kind of each sentence's section. A plain subsection has the kind of what it is in."""
+    if not len(sentences):
+        return _encoded([])
     rows = db.arrays(
         "SELECT s.id, p.section_id FROM sentence s JOIN paragraph p ON p.id = s.paragraph_id "
-        f"WHERE s.id {_WANTED} ORDER BY s.id",
+        f"WHERE s.id {_WANTED} AND s.id BETWEEN {sentences[0]} AND {sentences[-1]} ORDER BY s.id",
         wanted=integers(np.unique(sentences)),
     )
     current, section_of = np.unique(rows["section_id"], return_inverse=True)
@@ -152,14 +207,14 @@ def section_kinds(db: Connection, sentences: np.ndarray) -> np.ndarray:
         kinds[climbing], parents = found["kind"][at], found["parent"][at]
         further = (kinds[climbing] == "section") & (parents > 0)
         climbing, current = climbing[further], parents[further]
-    return kinds[section_of[np.searchsorted(rows["id"], sentences)]]
+    return _encoded(kinds).take(section_of[np.searchsorted(rows["id"], sentences)])
 
 
-def read_lines(db: Connection, sentences: np.ndarray) -> dict[int, tuple[str, str]]:
-    """Each sentence's section path and text."""
-    rows = db.rows(
-        "SELECT s.id, c.path, s.text FROM sentence s JOIN paragraph p ON p.id = s.paragraph_id "
-        f"JOIN section c ON c.id = p.section_id WHERE s.id {_WANTED}",
-        wanted=integers(np.unique(sentences)),
+def read_lines(db: Connection, sentences: np.ndarray) -> dict[str, np.ndarray]:
+    """The `path` and `text` of these sentences, which are in order and distinct. A recital adds its label."""
+    return db.arrays(
+        "SELECT concat_ws(' ', c.path, CASE WHEN p.kind = 'recital' THEN p.label END) AS path, s.text "
+        "FROM sentence s JOIN paragraph p ON p.id = s.paragraph_id "
+        f"JOIN section c ON c.id = p.section_id WHERE s.id {_WANTED} ORDER BY s.id",
+        wanted=integers(sentences),
     )
-    return {id_: (path, text) for id_, path, text in rows}

@@ -68,5 +68,8 @@ def serve(store: Store, host: str, port: int) -> None:
         if not is_loopback(host):
             note("Anyone who reaches this address can read every document. There is no SQL console.")
 
-    store.database.wait = 1  # a page says soon that the store is busy, and then tries again
-    server.serve(store, host, port, announce)
+    def report(documents: int) -> None:
+        note(f"The concordance has the words of {documents:,} document{'s' * (documents != 1)} in memory.")
+
+    store.database.wait = 2  # a page says soon that the store is busy, and then tries again
+    server.serve(store, host, port, announce, report)

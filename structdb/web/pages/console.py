@@ -14,9 +14,10 @@ SHOWN_ROWS = 1_000
 CSV_ROWS = 100_000
 SECONDS = 5
 _EXAMPLES = {
-    "The longest documents": "SELECT key, kind, body_words, title\nFROM document\nORDER BY body_words DESC\nLIMIT 20",
-    "Sentence length by kind of section": "SELECT section_kind, count(*) AS sentences, avg(words) AS mean_words\n"
-    "FROM sentences\nGROUP BY section_kind\nORDER BY sentences DESC",
+    "The longest documents": "SELECT key, kind, body_words, title\n"
+    "FROM document\nORDER BY body_words DESC\nLIMIT 20",
+    "Sentence length by kind of section": "SELECT section_kind, count(*) AS sentences, "
+    "avg(words) AS mean_words\nFROM sentences\nGROUP BY section_kind\nORDER BY sentences DESC",
     "Stored scores": "SELECT document_key, section_path, metric, value, text\nFROM scores\nLIMIT 20",
 }
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint
 
 from structdb.errors import NotFound, StoreError, StructdbError, UsageError
-from structdb.web.context import PAGE_ROWS, given, here, render, store, text, whole
+from structdb.web.context import given, here, render, store, text, whole
 from structdb.web.layout import Layout
 
 if TYPE_CHECKING:
@@ -62,6 +62,32 @@ def _menus(marked: Marked) -> dict[str, Any]:
     }
 
 
+def _similar(key: str) -> list[Any]:
+    """Documents with this key in another language or collection, a consolidation, or a key one slip away."""
+    from rapidfuzz import fuzz, process
+
+    documents = store().list()
+    keys = documents["key"].str.lower().tolist()
+    found = process.extract(key.lower()[:200], keys, scorer=fuzz.partial_ratio, score_cutoff=88, limit=30)
+    rows = [row for _, score, row in found if score == found[0][1]]
+    return list(documents.iloc[sorted(rows)].itertuples())
+
+
+def _instead(error: StructdbError) -> tuple[str, int]:
+    key, where = text("key"), given("collection", "language")
+    heading, message, status, similar = "This cannot be shown", str(error), 400, _similar(key)
+    copies = [
+        row
+        for row in similar
+        if row.key.lower() == key.lower() and all(getattr(row, name) == where[name] for name in where)
+    ]
+    if isinstance(error, NotFound):
+        heading, message, status = "No such document", message.partition(" See: ")[0], 404
+    elif len(copies) > 1:
+        heading, message, similar = "Which one?", f"{len(copies)} documents have the key {key}.", copies
+    return render("error.html", heading=heading, message=message, suggestions=similar), status
+
+
 @pages.get("/document")
 def read() -> str | tuple[str, int]:
     from structdb.api.summarizing import DEFAULT_WORDS
@@ -71,13 +97,7 @@ def read() -> str | tuple[str, int]:
     except StoreError:
         raise
     except StructdbError as error:
-        missing = isinstance(error, NotFound)
-        return render(
-            "error.html",
-            heading="No such document" if missing else "This cannot be shown",
-            message=str(error),
-            suggestions=list(store().library(text("key")).head(PAGE_ROWS).itertuples()),
-        ), 404 if missing else 400
+        return _instead(error)
     layout = Layout(
         marked,
         page_url=lambda page: here(page=page, s=None),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from flask import Blueprint
@@ -50,13 +51,11 @@ def search() -> str:
     choices = _choices(store().stats())
     if not text("q"):
         return render("search.html", choices=choices)
-    page = max(whole("page", 1), 1)
-    found = store().search(
-        text("q"),
-        stem=bool(text("stem")),
-        limit=PAGE_ROWS,
-        offset=(page - 1) * PAGE_ROWS,
-        **given("key", "section", *_FILTERS),
-    )
+    options = given("key", "section", *_FILTERS)
+    find = partial(store().search, text("q"), stem=bool(text("stem")), limit=PAGE_ROWS, **options)
+    found = find(offset=max(whole("page") - 1, 0) * PAGE_ROWS)
+    paging = Paging.over(found.total)
+    if found.total and found.lines.empty:  # past the last page
+        found = find(offset=paging.rows.start)
     titles = found.by_document.set_index(["key", "collection", "language"])["title"].to_dict()
-    return render("search.html", choices=choices, found=found, titles=titles, paging=Paging.over(found.total))
+    return render("search.html", choices=choices, found=found, titles=titles, paging=paging)

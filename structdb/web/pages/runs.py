@@ -60,7 +60,9 @@ def _contest(result: Result, method: str, measure: str) -> dict[str, Any]:
     rows = result.per_item[result.per_item["measure"] == measure].set_index("item")
     own, base = (100 * rows[rows["method"] == name][result.statistic] for name in (method, result.baseline))
     keys = rows["key"][rows["method"] == method]
-    items = own.to_frame("own").assign(base=base, gain=own - base, key=keys).sort_values("gain", kind="stable")
+    items = (
+        own.to_frame("own").assign(base=base, gain=own - base, key=keys).sort_values("gain", kind="stable")
+    )
     won, lost = items[items["gain"] > 0], items[items["gain"] < 0]
     reach = Axis.over(0, items["gain"].abs().max()).ticks[-1]
     counts, edges = np.histogram([*lost["gain"], *won["gain"]], 2 * _BINS, (-reach, reach))

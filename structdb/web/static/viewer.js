@@ -72,6 +72,17 @@ function onKey(event) {
   }
 }
 
+// Applying new settings keeps the reader's place, and the open panel.
+function keepPlace({ target: form }) {
+  const edge = form.getBoundingClientRect().bottom;
+  const first = all(".text span[id]").find((sentence) => sentence.getBoundingClientRect().top > edge);
+  const scrolled = document.querySelector(".text").getBoundingClientRect().top < edge;
+  form.action = location.pathname + (scrolled && first ? `#from-${first.id}` : "");
+  form.querySelector("[name=s]")?.remove();
+  if (inspector.hidden) return;
+  form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "s", value: selected.id.slice(1) }));
+}
+
 function followOutline() {
   const outline = document.querySelector(".outline");
   const observer = new IntersectionObserver(
@@ -94,13 +105,16 @@ if (inspector) {
   else followOutline();
   if (matchMedia("(max-width: 48rem)").matches) all(".side details").forEach((part) => (part.open = false));
   document.addEventListener("keydown", onKey);
+  document.querySelector(".toolbar")?.addEventListener("submit", keepPlace);
   inspector.querySelector("button").addEventListener("click", close);
   document.querySelector(".text").addEventListener("click", (event) => {
     const sentence = event.target.closest(SENTENCE);
     if (sentence && getSelection().isCollapsed) inspect(sentence);
   });
   const named = document.getElementById(`s${new URLSearchParams(location.search).get("s")}`);
-  named?.scrollIntoView({ block: "center" });
+  const from = location.hash.startsWith("#from-") && document.getElementById(location.hash.slice(6));
+  if (from) scrollBy(0, from.getBoundingClientRect().top - document.querySelector(".toolbar").offsetHeight - 8);
+  else named?.scrollIntoView({ block: "center" });
   if (named?.matches(SENTENCE)) inspect(named);
 }
 
