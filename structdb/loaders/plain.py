@@ -7,11 +7,10 @@ from itertools import pairwise
 
 from structdb.document import Document, Paragraph, Section
 from structdb.loaders.outline import arrange, is_abstract_title, text_document
+from structdb.loaders.wrapping import is_closed, is_full, wrap_width
 from structdb.text.normalize import normalize
 
 _ITEM = re.compile(r"([-*•–—·]|\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|\d{1,3}\.) (?=\S)")
-_CLOSED = re.compile(r"[.!?:;…。][\"'”’»)\]]{0,3}$")
-_WIDEST_WRAP = 132
 _LONGEST_HEADING = 100
 
 
@@ -43,7 +42,7 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
 
 def _blocks(text: str) -> Iterator[str]:
     lines = [normalize(line) for line in text.splitlines()]
-    width = _wrap_width(lines)
+    width = wrap_width(lines)
     block: list[str] = []
     for line in lines:
         if block and not (line and _continues(block[-1], line, width)):
@@ -55,19 +54,9 @@ def _blocks(text: str) -> Iterator[str]:
         yield " ".join(block)
 
 
-def _wrap_width(lines: list[str]) -> int | None:
-    """The width at which the lines were wrapped, if they were."""
-    inner = [line for line, following in pairwise(lines) if line and following]
-    lengths = sorted(len(line) for line in lines if line)
-    width = lengths[len(lengths) * 9 // 10] if lengths else 0
-    full = [line for line in inner if len(line) >= 0.7 * width]
-    broken = sum(not _CLOSED.search(line[-4:]) for line in full)
-    return width if 30 <= width <= _WIDEST_WRAP and 2 * broken > len(full) else None
-
-
 def _continues(previous: str, line: str, width: int | None) -> bool:
-    closed = _CLOSED.search(previous[-4:])
-    full = width and len(previous) + len(line.partition(" ")[0]) >= 0.8 * width
+    closed = is_closed(previous)
+    full = width and is_full(previous, line, width)
     if item := _ITEM.match(line):
         return bool(full and not closed and item[1][0].isdigit() and not _ITEM.match(previous))
     if is_abstract_title(previous):
@@ -83,7 +72,7 @@ def _is_heading(block: str, following: str) -> bool:
     item, next_item = _ITEM.match(block), _ITEM.match(following)
     if item and (next_item or not item[1][0].isdigit()):
         return False
-    return (block[0].isupper() or block[0].isdigit()) and not _CLOSED.search(block) and block[-1] != ","
+    return (block[0].isupper() or block[0].isdigit()) and not is_closed(block) and block[-1] != ","
 
 
 def _listed(blocks: list[str]) -> Iterator[Paragraph]:

@@ -12,6 +12,7 @@ _BRACKETED_CALL = re.compile(r" ?(?<!\n)\[(?:\d{1,3}|\*+)\]")  # no list label l
 _TYPESET_NOTE = re.compile(r"\n\((?:\d{1,3}|\*+\d*)\)[ \xa0]\xa0(?![ \xa0])[^\n]*")
 # Flattening can leave the notes from the foot of a page in the middle of a sentence or list.
 _TEXT_RESUMES = re.compile(r"\bp\. ?[\d/]+\. (?=- |[a-z])")
+_LONGEST_PARAGRAPH = 5000
 _ARTICLE_NUMBER = re.compile(r"(?<![\d/.])\d{1,3}[a-z]{0,2}(?: ?\(\w{1,4}\))*,?$")
 
 
@@ -25,7 +26,8 @@ def drop_typeset_notes(text: str, page: Page) -> tuple[str, int]:
 def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], int]:
     """The lines without footnotes: those that cite the Official Journal, or stand under the signature."""
     journal = re.compile("(?:" + "|".join(map(re.escape, words.listed("journal"))) + r")(?![^\W\dLCN])")
-    kept, dropped, signed, expected = [], 0, 0, 0
+    kept: list[str] = []
+    dropped, signed, expected = 0, 0, 0
     for line in lines:
         match = _NOTE.match(line) if line[0] in "([" else None
         if not match:
@@ -50,7 +52,7 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
 
 def _resume(lines: list[str], rest: str) -> None:
     """Add the text that followed a footnote: to the sentence that the note cut short, if there is one."""
-    if rest[:1].islower() and lines and lines[-1][-1] not in ".:;":
+    if rest[:1].islower() and lines and lines[-1][-1] not in ".:;" and len(lines[-1]) < _LONGEST_PARAGRAPH:
         lines[-1] += f" {rest}"
     elif rest:
         lines.append(rest)

@@ -142,7 +142,7 @@ class _Walker:
         classes, pieces = element.get("class") or "", self.pieces
         if element.tag == "a" and (classes == "footnoteRef" or _NOTE_LINK.search(element.get("href") or "")):
             pieces.append(_CALL)
-        elif classes == "linkToTop":
+        elif element.tag == "a" and (element.get("href") or "").startswith("#document"):  # "Top"
             self.page.leave_out("portal", all_text(element))
         elif ("super" in classes or element.tag == "sup") and _EXPONENT.fullmatch(element.text or ""):
             # 10<sup>5</sup> is not 105; alone in brackets, it calls a footnote.

@@ -11,6 +11,7 @@ from structdb.loaders.eurlex.lines import UNKNOWN, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.markers import drop_markers
 from structdb.loaders.eurlex.words import words_for
+from structdb.loaders.eurlex.wrapped import unwrap, wrapped_at
 from structdb.text.language import tables
 from structdb.text.normalize import normalize
 
@@ -50,7 +51,8 @@ def looks_like_act(text: str) -> bool:
 
 def read_text(page: Page, text: str, language: str | None) -> None:
     """Fill a page from text, leaving out its header and footnotes."""
-    text, notes = drop_typeset_notes(text, page)
+    width = wrapped_at(text)
+    text, notes = (text.replace("\xad\n", ""), 0) if width else drop_typeset_notes(text, page)
     raw = [line for line in text.replace("\xa0", " ").splitlines() if line and not line.isspace()]
     reach = _HEADER_REACH if "▼" in text else 20
     head = [(at, line) for at, each in enumerate(raw[:reach]) if (line := normalize(each[:4000]))]
@@ -66,6 +68,8 @@ def read_text(page: Page, text: str, language: str | None) -> None:
     page.language = choose_language(page, text, language)
     words = words_for(page.language)
     lines = _lines(unflatten(_SPACED_NUMBER.sub(r"(\1)", text), words))
+    if width:
+        lines = unwrap(lines, width, words)
     if " |" in text:
         lines = _without_tables(lines, page)
     if not notes:

@@ -17,7 +17,9 @@ def _is_treaty_clause(text: str) -> bool:
 
 def starts_preamble(text: str, words: Words) -> bool:
     """Whether a line names the enacting institution or a party or, failing that, is a citation or recital."""
-    if (text.endswith((",", "—", "–")) and " " in text and text.isupper()) or _is_treaty_clause(text):
+    if text.endswith((",", "—", "–", " -")) and " " in text and text.isupper():
+        return words.heading(text.rstrip(" —–-")) is None
+    if _is_treaty_clause(text):
         return True
     if words.whereas.match(text):
         return text[-1] in ":;"

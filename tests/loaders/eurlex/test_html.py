@@ -270,7 +270,7 @@ def test_a_starred_footnote_call_is_left_out():
 
 def test_a_portal_page_gives_the_same_tree_as_the_act_alone():
     act = masthead() + p("doc-ti", "REGULATION (EU) 2099/7") + ARTICLE
-    top = '<a class="linkToTop" href="#document1">Top</a>'
+    top = '<a href="#document1">Top</a>'
     document = load(portal(f'<p>Log in</p><script>var x</script><div id="document1">{act}{top}</div>'))
 
     assert outline(document) == outline(load(f"<html><body>{act}</body></html>"))

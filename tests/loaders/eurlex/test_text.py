@@ -1,5 +1,6 @@
 import contextlib
 import re
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -265,3 +266,31 @@ def test_articles_quoted_in_an_annex_are_not_its_own():
     annex = ["ANNEX II", "This is inserted after a heading", "Article 1c", "Kites shall be flown high."]
 
     assert labels(read("Article 1", "Kites shall be flown low.", *annex)) == ["Article 1"]
+
+
+@pytest.mark.parametrize("width", [60, 72, 80])
+def test_a_hard_wrapped_act_gives_the_same_tree(width):
+    reason = "kites fly over the borders of the Member States, and so are better dealt with by the Union"
+    lines = [
+        "COUNCIL REGULATION (EU) 2099/7",
+        "THE COUNCIL OF THE EUROPEAN UNION,",
+        f"Having regard to the Treaty, and in particular Article 5 thereof, under which {reason},",
+        "Having regard to the proposal from the European Commission,",
+        "Whereas:",
+        f"(1) It is known that {reason}, as Directive 99/1/EC (1) shows, and that {reason},",
+        "HAS ADOPTED THIS REGULATION:",
+        "Article 1",
+        "Scope of the rules on kites, strings, frames and tails",
+        f"1. Where {reason}, and where Article 2 says that {reason}, these count:",
+        f"(a) red ones, provided that {reason} and that {reason}; and",
+        "(b) blue ones.",
+        "Article 2",
+        f"It applies for as long as {reason}, and then for as long as {reason}.",
+        f"(1) OJ L 2, 9.2.1999, p. 29, which reports at some length that {reason}.",
+    ]
+    wrapped = read(*(textwrap.fill(line, width) for line in lines))
+
+    assert outline(wrapped) == outline(read(*lines))
+    assert [line.split()[0] for line in outline(wrapped)[-6:]] == [
+        "[article]", "text", "item", "item", "[article]", "text",
+    ]  # fmt: skip

@@ -1,0 +1,50 @@
+"""Gives back its paragraphs to an act that was hard-wrapped, as text taken from a PDF is."""
+
+from itertools import pairwise
+
+from structdb.loaders.eurlex.lists import LABEL
+from structdb.loaders.eurlex.words import HEADING_KINDS, Words
+from structdb.loaders.wrapping import WIDEST_WRAP, is_closed, is_full, wrap_width
+
+
+def wrapped_at(text: str) -> int | None:
+    """The width of the lines. Short ones alone show nothing, as a table's cells are short too."""
+    lines = text.splitlines()
+    if 50 * sum(size for size in map(len, lines) if size > WIDEST_WRAP) > len(text):
+        return None
+    lines = [" ".join(line.split()) for line in lines]
+    mid_sentence = sum(
+        line[-1:].islower() and following[:2].isalpha() and following[0].islower()
+        for line, following in pairwise(lines)
+    )
+    return wrap_width(lines) if 20 * mid_sentence > len(lines) else None
+
+
+def unwrap(lines: list[str], width: int, words: Words) -> list[str]:
+    paragraphs: list[list[str]] = []
+    for line in lines:
+        if paragraphs and _continues(paragraphs[-1][-1], line, width, words):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    return list(map(" ".join, paragraphs))
+
+
+def _continues(previous: str, line: str, width: int, words: Words) -> bool:
+    if not is_full(previous, line, width):
+        return False
+    heading = words.heading(line)
+    if heading and not heading.name and not heading.label.endswith("."):
+        return False
+    labelled = LABEL.match(line) is not None
+    if previous[-1] in ",;" and (words.citation.match(line) or words.whereas.match(line)):
+        return False
+    if is_closed(previous):
+        abbreviated = previous[-1] == "." and line[0].isdigit()  # "p. 12."
+        return (line[0].islower() and not labelled) or (abbreviated and previous[-3:-2] in " (")
+    last_word = previous.rpartition(" ")[2]
+    if line.startswith("1. "):  # under an article's name, unless it ends "in paragraph 1."
+        return last_word.lower() in map(str.lower, words.listed("cited", *HEADING_KINDS))
+    if previous[-1] == "," or last_word in words.listed("conjunctions"):
+        return not labelled and not (line.isupper() and line[-1] == ":")
+    return not (line.isupper() and not previous.isupper() and " " in line)
