@@ -1,139 +1,83 @@
-"""The classic summarisers beside sumy's, on stored PLOS articles: CPU time and ROUGE-1.
+"""The classic summarisers beside sumy's, on stored PLOS articles: CPU time on one core, and ROUGE-1.
 
-Both choose from the same sentences, under the same budget (the abstract's length). Our time is that of a
-whole experiment on a store without scores: reading, scoring, choosing, ROUGE and writing. Sumy's is that of
-splitting its words and ranking, with its own stemmer and stop words. Imports are left out of both.
+Our time is that of a whole experiment on a store without scores: reading, scoring, choosing, ROUGE and
+writing. Sumy's is that of splitting its words and ranking. Imports are left out of both. Sumy gets a sample
+of the stored articles, evenly spaced by length; on those, both choose from the same sentences under the same
+budget, the abstract's length. The default sample is enough for the times; ROUGE needs a larger one.
 """
 
-import argparse
-import os
 import random
-import resource
 import shutil
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
 
-import nltk
 import numpy as np
 import pandas as pd
-from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
-from sumy.nlp.stemmers import Stemmer
-from sumy.nlp.tokenizers import Tokenizer
-from sumy.summarizers import kl, lex_rank, lsa, luhn, sum_basic, text_rank
-from sumy.utils import get_stop_words
+import sumy_peer
+from common import header, parser, row
 
 import structdb
-from structdb.loaders import read, walk
 from structdb.summarizers.registry import Settings, method
 from structdb.summarizers.selection import Selection
-from structdb.text.pipeline import tokenize_documents
 
-LONG = 50_000
-PEERS = {
-    "luhn": luhn.LuhnSummarizer,
-    "lsa": lsa.LsaSummarizer,
-    "textrank": text_rank.TextRankSummarizer,
-    "lexrank": lex_rank.LexRankSummarizer,
-    "sumbasic": sum_basic.SumBasicSummarizer,
-    "kl": kl.KLSummarizer,
-}
-
-
-class Words:
-    """Sumy's word splitting, without the sentence splitter that needs NLTK's data."""
-
-    def to_words(self, sentence: str) -> tuple[str, ...]:
-        return tuple(filter(Tokenizer._is_word, nltk.word_tokenize(sentence, preserve_line=True)))
+STORED = 400
 
 
 def register_peer(name: str) -> list[float]:
     """Make sumy's method one of ours, so that one selector and one ROUGE serve both. Returns its timings."""
-    summarizer, seconds = PEERS[name](Stemmer("english")), []
-    summarizer.stop_words = get_stop_words("english")
+    rank, seconds = sumy_peer.ranker(name), []
 
     @method(f"sumy-{name}")
     def choose(view: structdb.DocumentView, selection: Selection, settings: Settings) -> None:
-        texts, ranked, start = view.text, [], time.process_time()
-        document = ObjectDocumentModel([Paragraph(Sentence(text, Words()) for text in texts)])
-        summarizer(document, lambda infos: ranked.extend(info.order for info in infos) or ())
+        texts, start = view.text, time.process_time()
+        ranked = rank(sumy_peer.document(texts))
         seconds.append(time.process_time() - start)
-        selection.take(-np.argsort(ranked or range(len(view))).astype(float))
+        selection.take(-np.argsort(ranked).astype(float))
 
     return seconds
 
 
 def run(stored: Path, name: str) -> tuple[float, pd.Series]:
-    """The CPU time of an experiment on a copy of the store, and each item's ROUGE-1."""
+    """The CPU time an article of an experiment on a copy of the store, and each item's ROUGE-1."""
     store = structdb.open(shutil.copy(stored, stored.with_stem("copy")))
     start = time.process_time()
     scores = store.experiment(methods=[name]).per_item
-    return time.process_time() - start, 100 * scores[scores.measure == "rouge1"].set_index("item").f1
+    rouge = 100 * scores[scores.measure == "rouge1"].set_index("item").f1
+    return (time.process_time() - start) / len(rouge), rouge
 
 
-def compare(files: list[Path], kl_articles: int, folder: Path) -> None:
-    print(
-        "| Method | Articles | ms an article | sumy's | Times as fast | ROUGE-1 | sumy's | Difference, 95% |"
-    )
-    print("|---" * 8 + "|")
+def speeds(ours: float, theirs: float) -> tuple[str, ...]:
+    return f"{1000 * ours:.1f}", f"{1000 * theirs:,.0f}", f"{theirs / ours:,.0f}"
+
+
+def compare(articles: Path, folder: Path, sample_size: int, kl_sample_size: int) -> None:
+    stored, files = folder / "stored.duckdb", sorted(articles.glob("journal*.xml"))
+    structdb.open(stored).load(random.Random(0).sample(files, min(STORED, len(files))))
+    run(stored, "lsa")  # for the imports, and to find the items
+    for size in {sample_size, kl_sample_size}:
+        sample = sumy_peer.sample(articles, stored.with_stem("copy"), size)
+        structdb.open(folder / f"{size}.duckdb").load(sample)
+    header("Method", "ms an article", "sumy's", "Times sumy", "Sample", "ROUGE-1", "sumy's", "Gain, 95%")
     totals = np.zeros(2)
-    large, small = folder / "large.duckdb", folder / "small.duckdb"
-    structdb.open(large).load(files)
-    structdb.open(small).load(files[:kl_articles])
-    run(small, "lsa")  # for the imports
-    for name in PEERS:
-        stored, timings = small if name == "kl" else large, register_peer(name)
-        seconds, ours = run(stored, name)
-        _, theirs = run(stored, f"sumy-{name}")
-        times, gain = 1000 * np.array([seconds, sum(timings)]) / len(ours), ours - theirs
+    for name in sumy_peer.SUMMARIZERS:
+        small = folder / f"{kl_sample_size if name == 'kl' else sample_size}.duckdb"
+        timings = register_peer(name)
+        (seconds, _), (_, ours), (_, theirs) = run(stored, name), run(small, name), run(small, f"sumy-{name}")
+        times, gain = np.array([seconds, np.mean(timings)]), ours - theirs
         totals += times * (name != "kl")
-        print(
-            f"| `{name}` | {len(ours)} | {times[0]:.1f} | {times[1]:,.0f} | {times[1] / times[0]:.0f} "
-            f"| {ours.mean():.1f} | {theirs.mean():.1f} | {gain.mean():+.1f} ± {1.96 * gain.sem():.1f} |",
-            flush=True,
-        )
-    print(f"| all but `kl` | | {totals[0]:.1f} | {totals[1]:,.0f} | {totals[1] / totals[0]:.0f} | | | |")
-
-
-def long_document(files: list[Path], folder: Path) -> None:
-    """Every metric and untrained method on articles joined into one document."""
-    store, lines, sentences = structdb.open(folder / "long.duckdb"), [], 0
-    for article in (document for source in walk(files) for document in read(source)):
-        view = structdb.DocumentView(tokenize_documents([article])[0], structdb.View(unit="paragraph"))
-        lines += [f"# {article.title}", *view.text]
-        sentences += len(view.sentences)
-        if sentences >= LONG:
-            break
-    (folder / "long.md").write_text("\n\n".join(["# Abstract", lines[1], *lines]), "utf-8")
-    store.load(folder / "long.md")
-    (key,) = store.list().key
-    jobs = {f"all metrics on {sentences:,} sentences": store.score}
-    for name in (*PEERS, "edmundson", "hiporank", "oracle"):
-        jobs[f"`{name}`, a fifth of the words"] = partial(store.summarize, key, name, ratio=0.2)
-    print("| Job | CPU seconds | Peak MB so far |\n|---|---|---|")
-    for name, job in jobs.items():
-        start = time.process_time()
-        job()
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
-        print(f"| {name} | {time.process_time() - start:.1f} | {peak} |", flush=True)
+        rouge = f"{ours.mean():.1f}", f"{theirs.mean():.1f}", f"{gain.mean():+.1f} ± {1.96 * gain.sem():.1f}"
+        row(f"`{name}`", *speeds(*times), len(ours), *rouge)
+    row("all but `kl`", *speeds(*totals), *[""] * 4)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, default=os.environ.get("STRUCTDB_CORPUS"))
-    parser.add_argument("--articles", type=int, default=400, help="files to sample")
-    parser.add_argument("--kl-articles", type=int, default=30, help="of those, for KL: sumy's is very slow")
-    parser.add_argument("--long", action="store_true", help=f"instead, one document of {LONG:,} sentences")
-    options = parser.parse_args()
-    if not options.corpus:
-        parser.error("give --corpus or set STRUCTDB_CORPUS")
-    files = random.Random(0).sample(sorted((options.corpus / "plos").glob("journal*.xml")), options.articles)
+    arguments = parser(__doc__)
+    arguments.add_argument("--articles", type=int, default=30, help=f"in sumy's sample, of {STORED}")
+    arguments.add_argument("--kl-articles", type=int, default=5, help="the same for KL, which is very slow")
+    options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if options.long:
-            long_document(files, Path(folder))
-        else:
-            compare(files, options.kl_articles, Path(folder))
+        compare(options.corpus / "plos", Path(folder), options.articles, options.kl_articles)
 
 
 if __name__ == "__main__":
