@@ -76,7 +76,11 @@ class Request:
         facts = {name: np.full(len(view), getattr(info, name), object) for name in ("key", "language")}
         facts["position"] = view.sentences if view.view.unit == "sentence" else view.paragraph
         facts |= {"path": np.array(view.path, object), "text": np.array(view.text, object)}
-        return facts | {p.metric.name: view.values.get(p.metric.name, blank) for p in self.plan.metrics}
+        # A user's metric may be named like one of those columns.
+        return facts | {
+            f"metric:{name}" if name in facts else name: view.values.get(name, blank)
+            for name in (planned.metric.name for planned in self.plan.metrics)
+        }
 
     def frames(self, db: Connection) -> Iterator[pd.DataFrame]:
         import pandas as pd

@@ -95,6 +95,12 @@ class DocumentView:
     def __len__(self) -> int:
         return len(self.paragraph)
 
+    def copy(self) -> DocumentView:
+        """The same view and metrics' values, in arrays of its own."""
+        twin = DocumentView(self.document, self.view, self.encoder)
+        twin.values = {name: values.copy() for name, values in self.values.items()}
+        return twin
+
     def metric(self, name: str) -> np.ndarray:
         """Another metric's values. Labels are refused: a view does not hold the reference."""
         if name not in self.values:

@@ -10,7 +10,7 @@ import numpy as np
 
 from structdb.errors import UsageError
 from structdb.metrics.document_view import DocumentView, Reference
-from structdb.metrics.registry import Metric, all_metrics, get_metric, register
+from structdb.metrics.registry import Metric, all_metrics, get_metric, register, spelled
 from structdb.metrics.view import View
 from structdb.store import scores
 from structdb.store.connection import Connection
@@ -45,10 +45,9 @@ def sql_view(unit: str) -> str:
 def unit_ids(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
     """Each unit's paragraph id, and its sentence id or, for a paragraph, 0."""
     paragraphs = view.document.paragraphs.id[view.paragraph]
-    by_sentence = view.view.unit == "sentence"
-    return paragraphs, view.document.sentences.id[view.sentences] if by_sentence else np.zeros_like(
-        paragraphs
-    )
+    if view.view.unit == "paragraph":
+        return paragraphs, np.zeros_like(paragraphs)
+    return paragraphs, view.document.sentences.id[view.sentences]
 
 
 @dataclass
@@ -64,7 +63,7 @@ class Plan:
     @staticmethod
     def make(db: Connection, names: Iterable[str], view: View, encoder: str | None, write: bool) -> Plan:
         plan = Plan(view, encoder)
-        for name in dict.fromkeys(names):
+        for name in dict.fromkeys(map(spelled, names)):
             plan.metrics.append(
                 plan._known(db, name, write) if name in all_metrics() else plan._only_stored(db, name)
             )
@@ -82,17 +81,21 @@ class Plan:
 
     def _only_stored(self, db: Connection, name: str) -> Planned:
         """A metric from a SELECT, or from a script that is not running now."""
-        rows = [row for row in scores.stored_metrics(db) if row.name == name]
+        stored = scores.stored_metrics(db)
+        rows = [row for row in stored if row.name == name]
         for row in rows:
             if row.view in (str(self.view), sql_view(self.view.unit)):
                 return Planned(
                     Metric(name, row.version, None, label=row.is_label), row.id, row.sql is not None
                 )
+        if rows and rows[0].sql is not None:
+            unit = rows[0].view.removeprefix(sql_view(""))
+            raise UsageError(f"The query of {name} scores {unit}s. Use it with --unit {unit}.")
         if rows:
             raise UsageError(
                 f"{name} is stored under the view {rows[0].view}, not {self.view}. Ask for that view."
             )
-        return Planned(get_metric(name), 0)
+        return Planned(get_metric(name, (row.name for row in stored if ":" not in row.name)), 0)
 
     def keys(self, planned: Planned, subject: Subject) -> list[SetKey]:
         if planned.by_sql:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from structdb.errors import UsageError
+from structdb.errors import BadInput, UsageError
+from structdb.textfile import read_text
 
 UNITS = ("sentence", "paragraph")
 TERMS = ("word", "lower", "stem")
@@ -92,7 +93,7 @@ def _stop_list(source: str | Path | Iterable[str]) -> frozenset[str]:
 
     if isinstance(source, str | Path):
         try:
-            source = Path(source).read_text("utf-8-sig").splitlines()
-        except (OSError, UnicodeDecodeError) as error:
-            raise UsageError(f"--stopwords takes keep, drop or a UTF-8 file of words: {error}") from None
+            source = read_text(source).splitlines()
+        except BadInput as error:
+            raise UsageError(f"--stopwords takes keep, drop or a file of words. {error}") from None
     return frozenset(words(" ".join(line for line in source if not line.lstrip().startswith("#"))))

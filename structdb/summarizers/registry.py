@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +12,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from structdb.discovery import import_modules
-from structdb.errors import UsageError
+from structdb.errors import Note, UsageError
 from structdb.metrics.document_view import DocumentView, Reference
+from structdb.metrics.registry import spelled
 from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Budget, Selection
 from structdb.summarizers.training import Training
@@ -54,6 +56,13 @@ class Method:
         selection = Selection(view, budget, cut)
         if len(view):
             self.choose(view, selection, settings)
+        elif kinds := view.view.sections:
+            warnings.warn(
+                f"A document with no text in a section of kind {' or '.join(kinds)} (--sections) gets an "
+                "empty summary, which scores 0.",
+                Note,
+                stacklevel=2,
+            )
         selection.finish()
         return selection
 
@@ -88,7 +97,7 @@ def all_methods() -> dict[str, Method]:
 
 def get_method(name: str) -> Method:
     if name.lower().startswith("metric:"):
-        metric = name.partition(":")[2]
+        metric = spelled(name.partition(":")[2])
         return ranking(f"metric:{metric}", metric)
     if name.lower() not in all_methods():
         raise UsageError(f"Unknown method {name!r}. Choose from: {', '.join(sorted(_METHODS))}, metric:NAME.")

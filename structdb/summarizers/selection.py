@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -45,9 +46,11 @@ def by_score(scores: np.ndarray) -> np.ndarray:
 
 def first_best(scores: np.ndarray) -> int:
     """The first index of `by_score`, without sorting."""
-    top = scores.max()
-    close = np.flatnonzero(scores >= top * (1 - 1e-9 * np.sign(top)))
-    return int(close[np.argmax(_rounded(scores[close]))]) if len(close) > 1 else int(scores.argmax())
+    best = int(scores.argmax())
+    top = float(scores[best])
+    # Only an earlier score can win, by a tie.
+    (close,) = (scores[: best + 1] >= top * (1 - math.copysign(1e-9, top))).nonzero()
+    return int(close[_rounded(scores[close]).argmax()]) if len(close) > 1 else best
 
 
 def _rounded(scores: np.ndarray) -> np.ndarray:
@@ -92,10 +95,11 @@ class Selection:
 
     def is_open(self, units: int | slice | np.ndarray) -> np.ndarray:
         """`open[units]`, without looking at the rest."""
-        return self.eligible[units] & ~self.taken[units] & self.fits(self.cost[units])
+        free = self.eligible[units] & ~self.taken[units]
+        return free if self.cut and not self.full else free & self.fits(self.cost[units])
 
     def add(self, units: int | Sequence[int]) -> None:
-        for unit in np.atleast_1d(np.asarray(units, int)).tolist():
+        for unit in np.asarray(units, int).ravel().tolist():
             if not self.taken[unit] and not self.full:
                 self.taken[unit] = True
                 self.chosen.append(unit)

@@ -22,6 +22,9 @@ class Tagger:
                 f"{model} is neither an installed spaCy pipeline nor a folder that holds one. "
                 f"Try: python -m spacy download {model}"
             ) from None
+        except Exception as error:  # loading runs the package's own code
+            cause = str(error).strip().partition("\n")[0]
+            raise UsageError(f"Cannot load {model} as a spaCy pipeline: {cause}") from error
         meta = self._nlp.meta
         self.language: str = meta["lang"]  # "xx" is multilingual
         self.name = f"{meta['lang']}_{meta['name']}-{meta['version']}"

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from structdb.errors import Note
 from structdb.metrics.view import View
 from structdb.summarizers.registry import Settings, get_method
 from structdb.summarizers.selection import Budget
@@ -17,6 +18,7 @@ from tests.metrics.generated import VIEWS, WORDS, Plain, long_tree, tagged_view,
 
 CLASSIC = ("luhn", "edmundson", "lsa", "textrank", "lexrank", "sumbasic", "kl", "hiporank", "oracle")
 METHODS = ("lead", "lead-articles", "random", "tfidf", *CLASSIC)
+pytestmark = pytest.mark.filterwarnings("ignore:A document with no text")
 
 
 def select(name, view, cut=False, seed=0, **budget):
@@ -194,3 +196,8 @@ def test_a_repeated_sentence_is_taken_once(name):
         "Fees fund ports.", "Fees fund ports.", "Crews sail boats.", abstract="Fees fund ports. Crews sail."
     )
     assert select(name, view, words=6).chosen == [0, 2]
+
+
+def test_a_view_that_leaves_no_text_says_so():
+    with pytest.warns(Note, match="kind annex"):
+        assert not select("lead", view_of("Fees are due.", view=View(sections="annex")), words=9).chosen

@@ -1,5 +1,9 @@
 """Nenkova and Vanderwende (2005), "The impact of frequency on summarization"."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from structdb import ragged
@@ -7,6 +11,16 @@ from structdb.metrics.document_view import DocumentView
 from structdb.metrics.library.frequency import term_probabilities
 from structdb.summarizers.registry import Settings, method
 from structdb.summarizers.selection import Selection, first_best
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+
+def _sums(counts: sparse.csr_array, units: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`counts[units] @ weights`, without the cost of making a matrix."""
+    sizes = counts.indptr[units + 1] - counts.indptr[units]
+    cells = ragged.spans(counts.indptr[units], sizes)
+    return np.add.reduceat(counts.data[cells] * weights[counts.indices[cells]], sizes.cumsum() - sizes)
 
 
 @method("sumbasic", metrics=("average_frequency",))
@@ -26,10 +40,7 @@ def sumbasic(view: DocumentView, selection: Selection, settings: Settings) -> No
         if not len(units):
             holders = selection.open @ counts.sign()
             continue
-        terms, starts = ragged.gather(counts.indices, counts.indptr, units)
-        repeats, _ = ragged.gather(counts.data, counts.indptr, units)
-        sums = np.add.reduceat(repeats * probability[terms], starts[:-1])
-        unit = int(units[first_best(sums / view.term_length[units])])
+        unit = int(units[first_best(_sums(counts, units, probability) / view.term_length[units])])
         selection.add(unit)
         if settings.explain:
             selection.reasons[unit] = f"holds the likeliest term: {view.terms[term]}"
