@@ -77,6 +77,8 @@ def _absent_columns(db: Connection) -> list[Damage]:
 
 
 def _whole_store(db: Connection) -> Found:
+    for table in metadata.tables:
+        db.verify_storage(table)
     for table, problem, sql in rules.OF_THE_STORE:
         yield table, problem, db.column(sql)
     yield "token", "its stem, pieces or flags are not the text pipeline's", list(stale_tokens(db))

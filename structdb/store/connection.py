@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 ONE_SELECT = "Give exactly one SELECT. Nothing was run."
+WHOLE = "What was stored is whole; run the command again to finish."
+RESTORE = "Restore a backup, or load the files into a new store."
 
 
 class Connection(ABC):
@@ -42,6 +44,10 @@ class Connection(ABC):
     @abstractmethod
     def after_bulk_write(self) -> None:
         """Leave the store quick to open and to query."""
+
+    @abstractmethod
+    def verify_storage(self, table: str) -> None:
+        """Raise if the engine finds a table's bytes damaged."""
 
     @abstractmethod
     def hold(self, run_id: int) -> bool:

@@ -70,8 +70,12 @@ def _new_file(database: Database, migrate: Migrate, new: bool) -> Iterator[Conne
             migrate(connection)
         with closing(Database(fresh).connect(write=True)) as db:
             for view in db.column("SELECT view_name FROM duckdb_views() WHERE NOT internal"):
-                # DuckDB lets a migration break a view in silence.
-                db.rows("SELECT * FROM query_table(?) LIMIT 0", view)
+                try:  # DuckDB lets a migration break a view in silence
+                    db.rows("SELECT * FROM query_table(?) LIMIT 0", view)
+                except StoreError:
+                    raise StoreError(
+                        f"The view {view} of {database} does not fit the new schema. Nothing was changed."
+                    ) from None
             yield db
             db.after_bulk_write()
             # Closing the old file removes the log under its name, so the new one stays locked until then.

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from structdb.errors import QueryError, StoreBusy, StoreError
-from structdb.store.connection import ONE_SELECT, Connection, deadline, too_slow
+from structdb.store.connection import ONE_SELECT, RESTORE, WHOLE, Connection, deadline, too_slow
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -63,11 +63,20 @@ def connect(path: Path, read_only: bool, wait: float, config: dict[str, Any] = C
                     f"{path} is not a structdb store. It was not changed. Name another with --db."
                 ) from None
             if not isinstance(error, duckdb.ConnectionException) and "Conflicting lock" not in str(error):
-                raise StoreError(f"Cannot open {path}: {error}") from None
+                raise _failure(path, error) from None
             if time.monotonic() > give_up:
                 holder = re.search(r"held in (.*?\(PID \d+\))", str(error))
                 raise _busy(path, holder[1] if holder else "another connection in this process") from None
             time.sleep(0.05)
+
+
+def _failure(path: Path, error: duckdb.Error) -> StoreError:
+    cause = str(error).partition("\n")[0].rstrip(".")
+    if re.search("Corrupt database|Could not read enough bytes|replaying WAL", cause):
+        return StoreError(f"{path} is damaged ({cause}). {RESTORE}")
+    if full := re.search("No space left on device|Disk quota exceeded|File too large", str(error)):
+        return StoreError(f"Cannot write {path}: {full[0]}. {WHOLE}")
+    return StoreError(f"{path}: {cause}.")
 
 
 def _busy(path: Path, holder: str) -> StoreBusy:
@@ -111,7 +120,7 @@ class DuckConnection(Connection):
             for name in given:
                 self._raw.unregister(name)
         except duckdb.Error as error:
-            raise StoreError(f"{self.path}: {error}") from None
+            raise _failure(self.path, error) from None
         except RuntimeError as error:  # how DuckDB reports Ctrl-C
             if "interrupted" in str(error):
                 raise KeyboardInterrupt from None
@@ -134,6 +143,9 @@ class DuckConnection(Connection):
 
     def after_bulk_write(self) -> None:
         self.rows("CHECKPOINT")
+
+    def verify_storage(self, table: str) -> None:
+        self.rows(f"SELECT bit_xor(hash(*COLUMNS(*))) FROM {table}")  # reading a block tests its checksum
 
     def hold(self, run_id: int) -> bool:
         return True  # a writer holds the whole file

@@ -38,7 +38,8 @@ def set_tags(db: Connection, document_ids: Sequence[int], tags: np.ndarray, tagg
         spans = db.rows(
             f"UPDATE document SET tagger = ? WHERE {own} RETURNING first_sentence_id, sentences", tagger
         )
-        rows = f"FROM token_sentence WHERE {in_ranges('sentence_id', [s[0] for s in spans], [s[1] for s in spans])}"
+        firsts, counts = [span[0] for span in spans], [span[1] for span in spans]
+        rows = f"FROM token_sentence WHERE {in_ranges('sentence_id', firsts, counts)}"
         tokens = db.arrow(f"SELECT id, sentence_id, position, token_id, space_after {rows} ORDER BY id")
         if len(tokens) != len(tags):
             raise StoreError(

@@ -16,13 +16,12 @@ import psycopg2.errors
 import psycopg2.extensions
 
 from structdb.errors import QueryError, StoreError
-from structdb.store.connection import ONE_SELECT, Connection, deadline, strings, too_slow
+from structdb.store.connection import ONE_SELECT, WHOLE, Connection, deadline, strings, too_slow
 from structdb.store.passwords import hide_password, shown
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_WHOLE = "What was stored is whole; run the command again to finish."
 _LOCKS = 0x73646221  # our space of advisory locks: 0 is the writers' turn, the others are runs
 _WRITERS_TURN = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
 _TYPES = {16: "bool", 20: "int64", 21: "int16", 23: "int32", 700: "double", 701: "double", 1700: "double"}
@@ -93,11 +92,11 @@ class PostgresConnection(Connection):
         except psycopg2.Error as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             if self.raw.closed:
-                cause = f"the connection was lost ({cause}). {_WHOLE}"
+                cause = f"the connection was lost ({cause}). {WHOLE}"
             elif isinstance(error, psycopg2.errors.InsufficientPrivilege):
                 cause += ". Nothing was changed. Connect as a role that may do this."
             else:
-                cause += f". {_WHOLE}" if isinstance(error, psycopg2.OperationalError) else "."
+                cause += f". {WHOLE}" if isinstance(error, psycopg2.OperationalError) else "."
             raise StoreError(f"{shown(self._url)}: {cause}") from None
 
     @staticmethod
@@ -161,6 +160,9 @@ class PostgresConnection(Connection):
         self.rows(f"ANALYZE (SKIP_LOCKED) {', '.join(changed)}")
         if not self._in_transaction:
             self.rows(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(metadata.tables)}")
+
+    def verify_storage(self, table: str) -> None:
+        """Rows are stored whole, so the other checks read every page."""
 
     def hold(self, run_id: int) -> bool:
         return self.value(f"SELECT pg_try_advisory_lock({_LOCKS}, ?)", run_id)

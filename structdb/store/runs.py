@@ -47,7 +47,8 @@ def start(
         db.hold(run)
         now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         db.rows(
-            "INSERT INTO run VALUES (?, ?, ?, 'running', ?, ?)",
+            "INSERT INTO run (id, signature, started_at, status, seed, skipped) "
+            "VALUES (?, ?, ?, 'running', ?, ?)",
             run,
             signature,
             now,

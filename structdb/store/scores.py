@@ -41,7 +41,8 @@ def metric_id(
             drop_score_sets(db, "metric_id = ?", id_)
             db.rows("DELETE FROM metric WHERE id = ?", id_)
         id_ = db.allocate("metric", 1)
-        db.rows("INSERT INTO metric VALUES (?, ?, ?, ?, ?, ?)", id_, name, view, version, is_label, sql)
+        row = MetricRow(id_, name, view, version, is_label, sql)
+        db.rows(f"INSERT INTO metric ({', '.join(row._fields)}) VALUES (?, ?, ?, ?, ?, ?)", *row)
         return id_
 
 

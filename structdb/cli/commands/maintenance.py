@@ -10,6 +10,7 @@ import click
 from structdb.cli import options
 from structdb.cli.app import cli
 from structdb.cli.output import note, print_json
+from structdb.store.connection import RESTORE
 
 if TYPE_CHECKING:
     from structdb import Store
@@ -30,7 +31,7 @@ def check(store: Store, format: str) -> None:
     else:
         click.echo("\n".join(map(str, problems)) or "No problems found.")
     if problems:
-        note("Nothing was changed. Restore a backup, or load the files into a new store.")
+        note(f"Nothing was changed. {RESTORE}")
         raise SystemExit(1)
 
 
