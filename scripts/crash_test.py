@@ -9,6 +9,7 @@ import argparse
 import multiprocessing
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -172,6 +173,7 @@ class Trials:
                 return None
             assert code in EXIT_CODES.get(fault, (1,)), (code, output)
             assert "Traceback" not in output, output
+            assert fault == "kill" or re.search("is whole|Cannot connect|Aborted|^$", output), output
             assert store.check() == [], (store.check(), output)
             torn = {p for p, d in found.items() if p[0] != "words" and d not in (before.get(p), after.get(p))}
             assert not torn, torn

@@ -40,9 +40,10 @@ def administer(url, sql):
 class Server:
     """Runs inside a `with` block, where it can be crashed and started again. `url` is a superuser's."""
 
-    def __init__(self, *settings):
-        port = free_port()
-        self.url = f"postgresql://structdb:{PASSWORD}@127.0.0.1:{port}/postgres"
+    def __init__(self, *settings, superuser="structdb"):
+        self.port = port = free_port()
+        self._superuser = superuser
+        self.url = f"postgresql://{superuser}:{PASSWORD}@127.0.0.1:{port}/postgres"
         self._settings = [
             f"port={port}",
             "listen_addresses=127.0.0.1",
@@ -56,7 +57,7 @@ class Server:
         (self.folder / "password").write_text(PASSWORD)
         if _USER:
             shutil.chown(self.folder, _USER)
-        options = "-U structdb --pwfile=password -A scram-sha-256 -E UTF8 --no-locale -N"
+        options = f"-U {self._superuser} --pwfile=password -A scram-sha-256 -E UTF8 --no-locale -N"
         self._run("initdb", *options.split(), check=True)
         self.start()
         return self

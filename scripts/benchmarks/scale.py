@@ -1,8 +1,8 @@
 """Time per token and peak memory on DuckDB and on PostgreSQL, and how they change as a corpus grows.
 
-The PLOS articles are repeated under new DOIs. Each command is a whole process with --jobs 1. CPU times include
-those of a throw-away PostgreSQL server with default settings. By default it only loads 10 million tokens.
-The whole measurement needs half an hour and 25 GB of disk:
+The PLOS articles are repeated under new DOIs. Each command is a whole process with --jobs 1. CPU times
+include those of a throw-away PostgreSQL server with default settings. By default it only loads 10 million
+tokens. The whole measurement needs half an hour and 25 GB of disk:
 
     python scripts/benchmarks/scale.py --copies 1 10 --commands experiment score
 """
@@ -126,7 +126,7 @@ def main() -> None:
     files = sorted((given.corpus / "plos").glob("*.xml"))[: given.articles]
 
     print(
-        "| Engine | Tokens | Command | Client s | Server s | Wall s | CPU µs a token | Peak MB | Bytes a token |"
+        "| Engine | Tokens | Command | Client s | Server s | Wall s | CPU µs/token | Peak MB | Bytes/token |"
     )
     print("|---|--:|---|--:|--:|--:|--:|--:|--:|")
     costs = {}

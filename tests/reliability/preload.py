@@ -7,10 +7,9 @@ from structdb.metrics.registry import all_metrics
 from structdb.text.pipeline import tokenize_documents
 from tests.reliability.support import ROOT
 
-for name in (
-    "structdb.api.loading structdb.cli structdb.evaluation.matrices structdb.store.duck structdb.store.edits "
-    "structdb.store.postgres tests.postgres_server loky pandas psutil pyarrow.csv pyarrow.dataset scipy.sparse"
-).split():
+for name in ("cli", "evaluation.matrices", "store.duck", "store.edits", "store.postgres", "store.wire"):
+    importlib.import_module(f"structdb.{name}")
+for name in ("loky", "pandas", "psutil", "pyarrow.dataset", "scipy.sparse"):
     importlib.import_module(name)
 all_metrics()
 tokenize_documents(read_parts(next(walk([str(ROOT / "examples/articles")])), None))

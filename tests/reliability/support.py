@@ -3,6 +3,9 @@
 import hashlib
 import random
 import re
+import signal
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -26,7 +29,7 @@ def articles(folder, count, edition=0):
 
 
 def use_small_batches(assign=setattr):
-    """Two or three articles a batch, so that a few files give many commits. A test passes its monkeypatch's."""
+    """Two articles a batch, so that a few files give many commits. A test passes `monkeypatch.setattr`."""
     assign(loading, "BATCH_BYTES", 20_000)
     assign(scoring.subject_batches, "__defaults__", (2_500,))
 
@@ -42,8 +45,10 @@ def _varied(text, chance):
 # The first column names the part of the store that a row belongs to.
 _PARTS = {
     "document": """SELECT d.key, d.language, d.title, d.content_hash, d.tokens, j.name, e.volume, e.issue
-        FROM document d LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = e.journal_id""",
-    "text": "SELECT document_key, position, section_path, paragraph_kind, label, text, is_body FROM sentences",
+        FROM document d LEFT JOIN edition e ON e.id = d.edition_id
+        LEFT JOIN journal j ON j.id = e.journal_id""",
+    "text": """SELECT document_key, position, section_path, paragraph_kind, label, text, is_body
+        FROM sentences""",
     "links": """SELECT d.key, c.position, l.position, l.work_key FROM summary_source l
         JOIN section c ON c.id = l.section_id JOIN document d ON d.id = c.document_id""",
     "scores": """SELECT document_key || ' ' || metric, "view", position, value FROM scores
@@ -72,6 +77,41 @@ def every_row(store):
 def execute(store, *statements):
     with closing(store.database.connect(write=True)) as db:
         return [db.rows(statement) for statement in statements][-1]
+
+
+def alembic(target, *arguments):
+    """Alembic's own command line, in this process. It exits on an error."""
+    from alembic.config import main
+
+    main(["-c", str(ROOT / "alembic.ini"), "-x", f"db={target}", *arguments])
+
+
+def python(code, *arguments, **options):
+    """Start a process that has `structdb`, `cli` and `sys`, and works in small batches."""
+    start = (
+        "import sys, structdb; from structdb.cli import cli; "
+        "from tests.reliability.support import use_small_batches; use_small_batches()"
+    )
+    command = [sys.executable, "-c", f"{start}\n{code}", *map(str, arguments)]
+    return subprocess.Popen(command, cwd=ROOT, **options)
+
+
+def kill_at_append(table, count, *arguments):
+    """Run a command that dies by kill -9 just after it has appended to a table so many times."""
+    code = f"""
+import os
+from structdb.store.duck import DuckConnection
+from structdb.store.postgres import PostgresConnection
+seen = []
+for kind in (DuckConnection, PostgresConnection):
+    def append(db, table, rows, original=kind.append):
+        original(db, table, rows)
+        seen.append(table)
+        if seen.count({table!r}) == {count}:
+            os.kill(os.getpid(), 9)
+    kind.append = append
+cli()"""
+    assert python(code, *arguments).wait() == -signal.SIGKILL
 
 
 def wait_for(condition, seconds=120):
