@@ -94,7 +94,7 @@ def test_a_cluster_that_loses_workers_midway(alone, new_target, tmp_path, monkey
         from distributed import Client
     except ImportError:
         unavailable("no Dask: install the cluster extra")
-    store = structdb.open(target := new_target("postgres"))
+    store = structdb.open(new_target("postgres"))
     store.load([])
     received = workers._received
 
