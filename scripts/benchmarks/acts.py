@@ -78,7 +78,7 @@ def main() -> None:
     peer_rates = [megabytes(read) / cost.seconds for _, read, cost, _ in results]
     for jobs in (1, 2):
         cost = min(load(folder, jobs) for _ in range(RUNS))
-        results.append((f"`load --jobs {jobs}`", pages, cost, len(json.loads(cost.output)["refused"])))
+        results.append((f"`load --jobs {jobs}`", pages, cost, json.loads(cost.output)["refused"]))
 
     header("Loader", "Pages", "With no text", "Seconds", "CPU seconds", "MB/s", "Times the fastest peer")
     for name, read, cost, empty in results:

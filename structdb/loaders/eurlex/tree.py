@@ -158,6 +158,7 @@ class _Builder:
         elif role == roles.MASTHEAD:
             self._flush_label()
             self.outline.close_all()
+            self._reset()
         elif role == roles.SIGNATURE:
             self._sign(text, "formula" if self.words.binding.match(text) else "signature")
         elif depth and role in (roles.ARTICLE, roles.DIVISION, roles.TITLE):

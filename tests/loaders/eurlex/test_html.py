@@ -275,3 +275,10 @@ def test_a_portal_page_gives_the_same_tree_as_the_act_alone():
 
     assert outline(document) == outline(load(f"<html><body>{act}</body></html>"))
     assert document.left_out["portal"] == 3
+
+
+@pytest.mark.parametrize("cut", ["THE COUNCIL OF THE UNION,", "Done at Rome, 1 May 2099."])
+def test_a_masthead_ends_an_open_preamble_or_signature(cut):
+    rest = ["HAS ADOPTED THIS REGULATION:", "Kites shall be flown low, and no higher than the nearest tree."]
+
+    assert texts(load(journal_page(p("normal", cut) + masthead() + p("normal", *rest)))) == [cut, *rest]
