@@ -1,5 +1,7 @@
 import io
 import json
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -39,6 +41,23 @@ def test_a_point_is_the_recall_of_an_experiments_summary_by_rouge_score(duck, ex
         for measure, score in scorer.score(row["reference"], row["summary"]).items():
             ceiling = scorer.score(row["reference"], whole)[measure].recall
             assert found.loc[row["item"], measure]["normalised"] == pytest.approx(score.recall / ceiling)
+
+
+@pytest.mark.parametrize("baseline", ["lead", "lead-articles", "random"])
+def test_a_baseline_has_the_recall_that_an_experiment_gives_it(duck, examples, baseline):
+    duck.load(sorted((examples / "acts").iterdir())[:4])
+    ours = duck.curve(baseline, ratio="10%", seed=3).per_item
+    theirs = duck.experiment(methods=baseline, ratio=0.1, seed=3).per_item
+    both = ours.merge(theirs, on=["item", "measure"])
+    assert len(both) == 6 and set(both["metric"]) == {baseline}
+    assert both["recall_x"].tolist() == pytest.approx(both["recall_y"].tolist())
+
+
+def test_the_papers_script_runs_on_a_local_folder(examples, tmp_path):
+    script = examples.parent / "scripts" / "reproduce_villa_monte.py"
+    call = [sys.executable, script, "--no-fetch", "--folder", examples / "articles", "--metric", "luhn"]
+    printed = subprocess.check_output(call, cwd=tmp_path, text=True)
+    assert "over 6 items, by sentences" in printed and "|rouge:set|" in printed
 
 
 def test_the_same_numbers_and_signature_whatever_the_engine_and_load_order(store, duck):

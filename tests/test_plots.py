@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from lxml import etree
 from matplotlib.image import imread
 from scipy import stats
 
 from structdb.errors import StructdbError, UsageError
-from structdb.evaluation.plots import regression
+from structdb.evaluation.plots import plot_lengths, regression
 from structdb.summarizers.model import Model
 from tests.documents import add, document
 
@@ -39,6 +40,12 @@ def test_lengths_has_a_point_for_each_item_and_the_same_file_each_time(items, tm
     assert {"Words in the summary", "Least squares (r = 0.96)"} <= labels(tmp_path / "a.svg")
     items.plot("lengths", tmp_path / "b.svg")
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
+
+
+def test_a_giant_text_is_marked_at_the_edge_and_does_not_flatten_the_rest(tmp_path):
+    lengths = pd.DataFrame({"summary_words": range(201), "text_words": [*range(800, 1000), 90_000]})
+    plot_lengths(lengths, tmp_path / "a.svg")
+    assert {"1 off the scale, up to 90,000 words", "1,000"} <= labels(tmp_path / "a.svg")
 
 
 def test_one_item_has_no_line(duck, run, tmp_path):

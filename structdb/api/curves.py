@@ -40,18 +40,17 @@ class Curves(Summaries):
     ) -> Curve:
         """Rank by each metric, vary the summary's size, divide each recall by the whole text's, and average.
 
+        lead, lead-articles and random may stand among the metrics, as baselines.
         The options are the view's, the filters, reference, rouge, rouge_stem, measures, limit and seed.
         """
         from structdb.evaluation import plots
-        from structdb.evaluation.curve import DEFAULT_METRICS, parse_sizes, run_curve
+        from structdb.evaluation.curve import DEFAULT_METRICS, method_for, parse_sizes, run_curve
         from structdb.evaluation.design import Design
         from structdb.metrics.view import names
 
         _refuse(options, ("methods", "folds", "budget", "train_collection", "test_collection"), "a curve")
         kind, sizes = parse_sizes(words=words, sentences=sentences, ratio=ratio)
-        design = Design.of(
-            methods=[f"metric:{name}" for name in names(metrics) or DEFAULT_METRICS], **options
-        )
+        design = Design.of(methods=list(map(method_for, names(metrics) or DEFAULT_METRICS)), **options)
         if plot:
             plots.check_path(plot, overwrite)
         with self._writing(jobs, cluster) as session:

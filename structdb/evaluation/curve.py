@@ -17,14 +17,25 @@ from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.design import Design
 from structdb.evaluation.experiment import choose_items, plan_for
 from structdb.evaluation.judge import summary_words
+from structdb.metrics.document_view import DocumentView
 from structdb.metrics.view import names, one_of
 from structdb.store.jobs import Session
+from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, Selection, by_score
 from structdb.summarizers.training import Example
 
 DEFAULT_METRICS = ("tfidf", "tf_isf", "luhn", "location", "title_overlap", "lsa", "textrank", "lexrank")
 DEFAULT_RATIOS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
+BASELINES = ("lead", "lead-articles", "random")  # methods whose one ranking serves every size
 Sizes = str | float | Sequence[float] | None
+
+
+def method_for(metric: str) -> str:
+    return metric if metric.lower() in BASELINES else f"metric:{metric}"
+
+
+def _ratio(text: str) -> float:
+    return float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
 
 
 def parse_sizes(**given: Sizes) -> tuple[str, list[Any]]:
@@ -35,7 +46,7 @@ def parse_sizes(**given: Sizes) -> tuple[str, list[Any]]:
     ((kind, sizes),) = chosen.items()
     listed = names(sizes) if isinstance(sizes, str) else list(map(str, np.atleast_1d(sizes).tolist()))
     try:
-        values: list[Any] = sorted(set(map(float if kind == "ratio" else int, listed)))
+        values: list[Any] = sorted(set(map(_ratio if kind == "ratio" else int, listed)))
     except ValueError:
         values = []
     if not values:
@@ -46,9 +57,12 @@ def parse_sizes(**given: Sizes) -> tuple[str, list[Any]]:
     return kind, values
 
 
-def _recalls(
-    design: Design, metrics: Sequence[str], budgets: Sequence[Budget], examples: list[Example]
-) -> dict[str, np.ndarray]:
+def _ranking(method: Method, view: DocumentView, seed: int) -> np.ndarray:
+    scores = method.select(view, Budget(sentences=1), Settings(seed), cut=True).scores
+    return by_score(np.zeros(len(view)) if scores is None else scores)
+
+
+def _recalls(design: Design, budgets: Sequence[Budget], examples: list[Example]) -> dict[str, np.ndarray]:
     """For each item, measures by summaries: the whole text, then each metric at each size."""
     vocabulary = examples[0].view.document.vocabulary
     recode = design.scorer.encode(vocabulary.words, vocabulary.language)
@@ -57,9 +71,9 @@ def _recalls(
         view = example.view
         rules = [Selection(view, budget, cut=True) for budget in budgets]
         summaries = [view.words]
-        for metric in metrics:
+        for method in design.chosen:
             # A longer summary extends a shorter one, so one ranking serves every size.
-            order = by_score(view.metric(metric))
+            order = _ranking(method, view, design.seed)
             order = order[rules[0].eligible[order]]
             before = np.empty(len(view), int)
             before[order] = np.cumsum(rules[0].cost[order]) - rules[0].cost[order]
@@ -81,13 +95,13 @@ def _recalls(
 
 
 def run_curve(session: Session, design: Design, kind: str, sizes: list[Any]) -> Curve:
-    metrics = [method.metrics[0] for method in design.chosen]
+    metrics = [method.name.removeprefix("metric:") for method in design.chosen]
     items = choose_items(session.db, design)
     plan = plan_for(session.db, design, design.chosen)
     budgets = [Budget(**{kind: size}) for size in sizes]
     recalls: dict[str, np.ndarray] = {}
     corpus = Corpus(session, plan, items.kept, items.entries, "Ranking")
-    for batch in corpus.map(partial(_recalls, design, metrics, budgets)):
+    for batch in corpus.map(partial(_recalls, design, budgets)):
         recalls |= batch
     session.db.after_bulk_write()
     items.leave_out("the text shares no word with the summary", lambda item: not recalls[item.id][0, 0])

@@ -22,11 +22,13 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _MARKERS = "os^DvPX"  # one fewer than the colours, so that pairs repeat late
+_BASELINE_DASHES = {"lead": "--", "lead-articles": "-.", "random": ":"}
 _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
+    "axes.titlepad": 9,
     "grid.color": "#e5e5e5",
     "legend.frameon": False,
     "text.parse_math": False,
@@ -54,9 +56,17 @@ def _figure(out: str | Path, overwrite: bool, width: float, height: float, about
             figure.savefig(path, format=kind, metadata={"Description": about, "Date": None})
 
 
+def _look(line: int, name: str, points: int) -> dict[str, Any]:
+    marker = _MARKERS[line % len(_MARKERS)]
+    look = {"color": _COLOURS[line % len(_COLOURS)], "marker": marker, "markersize": 4, "linewidth": 1.3}
+    if name in _BASELINE_DASHES and points > 1:
+        look |= {"color": "#444444", "marker": "", "linestyle": _BASELINE_DASHES[name], "zorder": 3}
+    return look
+
+
 def plot_curve(curve: Curve, out: str | Path, overwrite: bool = False) -> None:
     """A panel for each measure, and a line for each metric."""
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
+    from matplotlib.ticker import MaxNLocator
 
     table = curve.table.drop(columns="mean")
     measures = table.index.unique("measure")
@@ -67,15 +77,14 @@ def plot_curve(curve: Curve, out: str | Path, overwrite: bool = False) -> None:
     with _figure(out, overwrite, 3.2 * columns + 1.9, height, curve.signature) as figure:
         for number, measure in enumerate(measures, 1):
             axes = figure.add_subplot(rows, columns, number, title=measure.replace("rouge", "ROUGE-"))
-            for line, (_, values) in enumerate(table.loc[measure].iterrows()):
-                colour, marker = _COLOURS[line % len(_COLOURS)], _MARKERS[line % len(_MARKERS)]
-                axes.plot(values.index, values, color=colour, marker=marker, markersize=4, linewidth=1.3)
+            for line, (name, values) in enumerate(table.loc[measure].iterrows()):
+                axes.plot(values.index, values, **_look(line, name, len(values)), clip_on=False)
             axes.set(xlim=(0, None), ylim=(0, max(100, table.max(axis=None))))
             if curve.budget == "ratio":
-                axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+                axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
             else:
                 axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-            if number % columns == 1:
+            if (number - 1) % columns == 0:
                 axes.set_ylabel("Recall, in % of the whole text's")
         lines = dict(zip(table.loc[measures[0]].index, figure.axes[0].lines, strict=True))
         figure.legend([lines[name] for name in metrics], list(metrics), loc="outside right center")
@@ -93,6 +102,12 @@ def regression(x: np.ndarray, y: np.ndarray, at: np.ndarray) -> tuple[np.ndarray
     return slope * at + intercept, stdtrit(len(x) - 2, 0.975) * error
 
 
+def _axis_top(values: np.ndarray) -> float:
+    """The largest value, unless the top 1% alone would take up half of the axis."""
+    usual = np.quantile(values, 0.99, method="higher")
+    return 1.05 * (usual if values.max() > 2 * usual else values.max())
+
+
 def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False) -> None:
     """Figure 1 of Zmiycharov et al. (2022)."""
     x, y = (lengths[name].to_numpy(float) for name in ("summary_words", "text_words"))
@@ -100,7 +115,14 @@ def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False
     with _figure(out, overwrite, 6.8, 4.6, title) as figure:
         axes = figure.add_subplot(title=title, xlabel="Words in the summary", ylabel="Words in the text")
         opacity = 0.35 if len(x) > 100 else 0.8
-        axes.scatter(x, y, 16, _COLOURS[0], alpha=opacity, linewidths=0, label="An item")
+        top = _axis_top(y)
+        above = y > top
+        axes.scatter(x[~above], y[~above], 16, c=_COLOURS[0], alpha=opacity, linewidths=0, label="An item")
+        if above.any():
+            label = f"{above.sum():,} off the scale, up to {y.max():,.0f} words"
+            axes.scatter(
+                x[above], [top] * above.sum(), 22, c=_COLOURS[0], marker="^", clip_on=False, label=label
+            )
         if len(x) > 2 and np.ptp(x):
             at = np.linspace(x.min(), x.max(), 100)
             line, margin = regression(x, y, at)
@@ -108,8 +130,8 @@ def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False
             axes.plot(at, line, color=_COLOURS[1], label=f"Least squares{fit}")
             band = {"color": _COLOURS[1], "alpha": 0.2, "linewidth": 0, "label": "95% confidence interval"}
             axes.fill_between(at, line - margin, line + margin, **band)
-            figure.legend(loc="outside lower center", ncols=3)
-        axes.set(xlim=(0, 1.05 * x.max()), ylim=(0, 1.05 * y.max()))
+            figure.legend(loc="outside lower center", ncols=2 if above.any() else 3)
+        axes.set(xlim=(0, 1.05 * x.max()), ylim=(0, top))
         for axis in (axes.xaxis, axes.yaxis):
             axis.get_major_locator().set_params(integer=True)
             axis.set_major_formatter("{x:,.0f}")

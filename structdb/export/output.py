@@ -119,10 +119,15 @@ def _is_file(format: Format, out: str, is_split: bool) -> bool:
     if out.endswith(("/", os.sep)) or Path(out).expanduser().is_dir():
         return False
     has_suffix = out.lower().endswith(format.suffix)
+    suffix = Path(out).suffix.lower()
+    # Cohan's own JSON Lines end in .txt, and others' often in .json.
+    customary = (".txt", ".json") if format.layout == "file" and format.suffix != ".parquet" else ()
+    if suffix not in (format.suffix, *customary) and any(suffix == f.suffix for f in all_formats().values()):
+        raise UsageError(f"{format.name} writes {format.suffix} files, so --out cannot end in {suffix}.")
     if not is_split and format.layout != "folder":
         return has_suffix or format.layout == "file"
-    if has_suffix:
-        raise UsageError(f"This export is a folder of several files, so --out cannot end in {format.suffix}.")
+    if has_suffix or suffix in customary:
+        raise UsageError(f"This export is a folder of several files, so --out cannot end in {suffix}.")
     return False
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -22,7 +23,7 @@ from structdb.metrics.registry import as_feature
 from structdb.store.connection import Connection
 from structdb.summarizers.registry import Settings
 from structdb.summarizers.selection import Budget
-from structdb.text.tokens import first_words
+from structdb.text.tokens import MAX_TOKEN_LENGTH, first_words
 
 _EVAL = """<EVAL ID="{number}">
 <MODEL-ROOT>references</MODEL-ROOT>
@@ -35,6 +36,8 @@ _EVAL = """<EVAL ID="{number}">
 </MODELS>
 </EVAL>
 """
+# A longer run is stored and scored as several words, and the script should count the same ones.
+_FULL_WORD = re.compile(rf"[^\W_]{{{MAX_TOKEN_LENGTH}}}(?=[^\W_])")
 
 
 def _piece(item: str, key: str, reference: str, summaries: dict[str, str]) -> Piece:
@@ -114,7 +117,8 @@ class Rouge(Format):
                 for place, text in (texts | {"references": reference}).items():
                     if number == 1:
                         (folder / place).mkdir(parents=True)
-                    (folder / place / f"{number}.txt").write_bytes(f"{text}\n".encode())
+                    as_scored = _FULL_WORD.sub(r"\g<0> ", text) + "\n"
+                    (folder / place / f"{number}.txt").write_bytes(as_scored.encode())
                 peers = "".join(f'<P ID="{name}">{name}/{number}.txt</P>\n' for name in names.values())
                 config.write(_EVAL.format(number=number, peers=peers))
                 rows.append((number, record.id, record.key))

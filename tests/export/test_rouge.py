@@ -69,6 +69,14 @@ def test_the_perl_script_agrees_on_real_documents(duck, corpus, perl_scores, tmp
     assert_agrees(duck, perl_scores, tmp_path / "run", "lead,tfidf")
 
 
+def test_the_perl_script_agrees_on_a_run_too_long_for_one_token(duck, perl_scores, tmp_path):
+    add(
+        duck,
+        document(f"Bees have {'acgt' * 120} in them all.", abstract="Bees have genes in them, as all do."),
+    )
+    assert_agrees(duck, perl_scores, tmp_path / "run", "lead")
+
+
 def test_an_outside_systems_name_is_safe_as_a_folder_and_in_the_config(duck, perl_scores, tmp_path):
     add(duck, document("Bees fly far from home.", abstract="Bees fly far."))
     run = duck.evaluate([{"key": "doc", "summary": "Bees fly", "method": '../gpt-4.1 "<b>'}]).run

@@ -13,17 +13,20 @@ SOURCES = {
     "acts": "eurlex/acts/*/*",
     "summaries": "eurlex/summaries/*/*",
     "judgments": "eurlex/judgments/*",
+    "languages": "eurlex/languages/act-excerpts/*",
     "eur-lex-sum": "eur-lex-sum/train.jsonl",
 }
-TREE = """SELECT d.key, d.language, d.kind AS document, s.position, p.position AS parent, s.kind, s.label, s.title
-FROM section s JOIN document d ON d.id = s.document_id LEFT JOIN section p ON p.id = s.parent_id"""
+TREE = """SELECT d.key, d.language, d.kind AS document, s.position, p.position AS parent, s.kind, s.label,
+s.title FROM section s JOIN document d ON d.id = s.document_id LEFT JOIN section p ON p.id = s.parent_id"""
+# The hash also covers the title, keywords, links to acts and each list item's lead-in.
+HASHES = "SELECT key, language, 0 AS position, content_hash, published_on FROM document"
 SENTENCES = """SELECT d.key, d.language, s.position, s.text, s.is_body, p.kind, p.label, c.position AS section
 FROM sentence s JOIN document d ON d.id = s.document_id JOIN paragraph p ON p.id = s.paragraph_id
 JOIN section c ON c.id = p.section_id"""
 
 
 def spread(things, count):
-    return things[:: max(1, len(things) // count)][:count]
+    return [things[n] for n in sorted({i * len(things) // count for i in range(count)})]
 
 
 def sample(corpus, source, count, scratch):
@@ -38,7 +41,7 @@ def assert_round_trip(store, run, scratch):
     again = scratch / "again.duckdb"
     assert run("export", "markdown", "--out", scratch / "md", "--db", store.database.path).exit_code == 0
     assert run("load", scratch / "md", "--db", again, "--jobs", 1).exit_code == 0
-    for query in (TREE, SENTENCES):
+    for query in (TREE, HASHES, SENTENCES):
         first, second = (
             s.sql(query).sort_values(["key", "language", "position"], ignore_index=True)
             for s in (store, structdb.open(again))

@@ -34,7 +34,7 @@ def curve(store: Store, format: str, **given: Any) -> None:
     """Compare metrics by normalised ROUGE at several summary sizes.
 
     Each metric ranks the sentences. Each summary's recall is divided by that of the whole text, and the
-    results are averaged, as in Villa Monte et al. (2018).
+    results are averaged, as in Villa Monte et al. (2018). --metric also takes lead, lead-articles and random.
 
     \b
     structdb curve --metric tfidf,luhn,lexrank --sentences 1,2,5,10 --plot curve.png
