@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 from structdb import progress
 from structdb.document import REFERENCE_KINDS
-from structdb.errors import BadInput, NotFound, StructdbError, UsageError
+from structdb.errors import BadInput, Note, NotFound, StructdbError, UsageError
 from structdb.evaluation.design import Design
 from structdb.loaders import Problem, read_parts, total_size, walk
 from structdb.metrics.document_view import DocumentView, Reference
@@ -49,9 +50,11 @@ class Summarizer:
         if self.design.trained:
             raise UsageError(
                 f"{self.method.name} needs a --model. Make one with `structdb train --method "
-                f"{self.method.name}`, "
-                f"or use --method {DEFAULT_METHOD}."
+                f"{self.method.name}`, or use --method {DEFAULT_METHOD}."
             )
+        view = str(self.design.view)
+        if model and model.meta.get("view", view) != view:
+            warnings.warn(f"The model was trained with {model.meta['view']}, not {view}.", Note, stacklevel=1)
         self.settings = Settings(self.design.seed, model, explain=explain)
 
     def run(self, targets: Sequence[str], on_error: Callable[[StructdbError], None] | None) -> list[Summary]:

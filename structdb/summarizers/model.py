@@ -17,7 +17,12 @@ from structdb.atomic import atomic_path
 from structdb.errors import BadInput
 
 FORMAT = 1
-MAX_BYTES = 2**31
+MAX_BYTES = 2**30
+# What zipfile, json and numpy raise for bytes that are not what they claim to be.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(KeyError, TypeError, ValueError, MemoryError),
+)
 
 
 @dataclass(eq=False)
@@ -29,13 +34,15 @@ class Model:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(json.dumps([self.method, self.meta], sort_keys=True).encode())
+        shapes = {name: [array.dtype.str, array.shape] for name, array in self.arrays.items()}
+        digest = hashlib.sha256(json.dumps([self.method, self.meta, shapes], sort_keys=True).encode())
         for name in sorted(self.arrays):
-            digest.update(self.arrays[name].tobytes())
+            digest.update(np.ascontiguousarray(self.arrays[name]).data)
         return digest.hexdigest()[:12]
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
         header = {"structdb_model": FORMAT, "method": self.method, "meta": self.meta}
+        header["fingerprint"] = self.fingerprint()
         members = {"model.json": json.dumps(header, sort_keys=True).encode()}
         for name, array in self.arrays.items():
             buffer = io.BytesIO()
@@ -60,10 +67,11 @@ class Model:
                     for name in archive.namelist()
                     if name.endswith(".npy")
                 }
-            return Model(header["method"], header["meta"], arrays)
-        except OSError as error:
-            raise BadInput(f"Cannot read the model {path}: {error.strerror or error}.") from None
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
-            raise BadInput(
-                f"{path} is not a structdb model, or is damaged. Make one with: structdb train"
-            ) from None
+            model = Model(header["method"], header["meta"], arrays)
+            if model.fingerprint() == header["fingerprint"]:
+                return model
+        except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+            raise BadInput(f"Cannot read the model {path}: {error.strerror}.") from None
+        except _DAMAGE:
+            pass
+        raise BadInput(f"{path} is not a structdb model, or is damaged. Make one with: structdb train")

@@ -9,8 +9,8 @@ from structdb.summarizers.learned.grams import Grams
 from structdb.summarizers.learned.predictor import LEVELS, Prediction
 from structdb.summarizers.learned.sketch import Sketch
 
-PAIR_WEIGHT = 1.0
-MERIT_WEIGHT = 0.02
+PAIR_WEIGHT = 0.7
+_SHORT = 20  # words: a shorter unit's faults and virtues are no smaller for that
 _USES = 2 * LEVELS[-1]
 # Spreads the probabilities at LEVELS over every number of uses.
 _BETWEEN = np.array(
@@ -27,7 +27,7 @@ class Coverage:
     A gram's k-th use matches only if the reference uses it at least k times, so it is worth that probability.
     """
 
-    def __init__(self, sketch: Sketch, prediction: Prediction, units: np.ndarray) -> None:
+    def __init__(self, sketch: Sketch, prediction: Prediction, units: np.ndarray, bonus: np.ndarray) -> None:
         parts = [
             _occurrences(sketch.words, prediction.words, units),
             _occurrences(sketch.pairs, PAIR_WEIGHT * prediction.pairs, units),
@@ -41,7 +41,7 @@ class Coverage:
         self._worth = np.concatenate([part[3] for part in parts])
         self._used = np.zeros(len(self._worth), int)
         self._starts = ragged.offsets(np.bincount(owner, minlength=len(units)))
-        self._bonus = MERIT_WEIGHT * prediction.merit[units] * sketch.words.size[units]
+        self._bonus = bonus * np.maximum(sketch.words.size[units], _SHORT)
 
     def gains(self) -> np.ndarray:
         """What each candidate that is not yet in the summary would add."""

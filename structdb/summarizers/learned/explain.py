@@ -15,10 +15,11 @@ _SAYS = {
     "form": "its length and form",
     "title": "words shared with the title and headings",
     "topic": "closeness to the main topic",
+    "echo": "being taken up elsewhere in the document",
     "wording": "wording that summaries keep",
     "heading": "the heading above it",
 }
-_NOTABLE = 0.05  # standard deviations of merit
+_NOTABLE = 0.05  # standard deviations
 _LIKELY = 0.3
 
 
@@ -27,6 +28,7 @@ def reasons(
     inputs: Inputs,
     ranker: Network,
     prediction: Prediction,
+    scores: np.ndarray,
     picks: list[int],
 ) -> dict[int, str]:
     """`picks` are the chosen units that are there for their own sake."""
@@ -35,7 +37,7 @@ def reasons(
         for unit in chain[:-1]:
             if unit >= 0:
                 found[unit] = "completes the item before it" if unit > pick else "needed to read what follows"
-    rank = np.argsort(by_score(prediction.merit)) + 1
+    rank = np.argsort(by_score(scores)) + 1
     strengths, news = _strengths(inputs, ranker, picks), _new_words(view, inputs, prediction, picks)
     for pick, strong, new in zip(picks, strengths, news, strict=True):
         found[pick] = f"ranked {rank[pick]:,} of {len(view):,}"
@@ -44,7 +46,7 @@ def reasons(
 
 
 def _strengths(inputs: Inputs, ranker: Network, units: list[int]) -> list[list[str]]:
-    """The two groups of features whose replacement by the document's average lowers a unit's merit most."""
+    """The two groups of features whose replacement by the document's average lowers a unit's scores most."""
     groups = inputs.unit_groups()
     names = [name for name in groups if name in _SAYS or name.startswith("metric:")]
 
@@ -53,7 +55,7 @@ def _strengths(inputs: Inputs, ranker: Network, units: list[int]) -> list[list[s
             np.tile(x.mean(axis=0), (len(units), 1)) if name == averaged else x[units]
             for name, x in groups.items()
         ]
-        return ranker(np.hstack(parts))[:, 0]
+        return ranker(np.hstack(parts)).mean(axis=1)
 
     losses = merit(None)[:, None] - np.column_stack([merit(name) for name in names])
     says = [_SAYS.get(name) or "the " + name.replace(":", " ", 1) for name in names]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from structdb import ragged
-from structdb.metrics.document_view import DocumentView
+from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.text.tokens import Vocabulary
 
 _HEADING_WORDS = 8
@@ -94,19 +94,25 @@ def pair_keys(keys: np.ndarray) -> np.ndarray:
     return joined(keys[:-1], keys[1:])
 
 
-def cues(view: DocumentView, keys: np.ndarray) -> list[Grams]:
-    """What tells of a unit's role: its heading, its top heading, and its first one, two and three words."""
+@once_per_view
+def heading_keys(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
+    """The keys of the first words of each section's heading, and each section's offset among them."""
     document = view.document
     words, starts = document.words
     headings = view.sentences_of_kind("heading")[::-1]
     first, size = np.zeros((2, len(document.sections)), int)
     first[document.sentence_section[headings]] = starts[headings]
     size[document.sentence_section[headings]] = np.minimum(np.diff(starts)[headings], _HEADING_WORDS)
+    ids = document.vocabulary.word_of[words[ragged.spans(first, size)]]
+    return word_keys(document.vocabulary)[ids], ragged.offsets(size)
+
+
+def cues(view: DocumentView, keys: np.ndarray) -> list[Grams]:
+    """What tells of a unit's role: its heading, its top heading, and its first one, two and three words."""
     found = []
     for salt, section in enumerate((view.section, view.top_section)):
-        heading = document.vocabulary.word_of[words[ragged.spans(first[section], size[section])]]
-        salted = joined(salt, word_keys(document.vocabulary)[heading])
-        found.append(Grams.of(salted, ragged.owners(ragged.offsets(size[section])), len(view)))
+        heading, starts = ragged.gather(*heading_keys(view), section)
+        found.append(Grams.of(joined(salt, heading), ragged.owners(starts), len(view)))
     units = np.flatnonzero(view.length >= 3)
     opening = np.full(len(units), len(found), np.uint32)
     for step in range(3):

@@ -7,12 +7,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from structdb.overlap import unit_scores
+from structdb import ragged
+from structdb.metrics.document_view import DocumentView, Lexicon, count_matrix
+from structdb.metrics.view import View
+from structdb.overlap import Ids, unit_scores
 from structdb.summarizers.learned.grams import Grams, pair_keys, word_keys
 from structdb.summarizers.learned.readability import chains
 from structdb.summarizers.learned.sketch import Sketch, sketch
 from structdb.summarizers.learned.statistics import SUMS
 from structdb.summarizers.training import Example, Item
+from structdb.text.tokens import Vocabulary
+
+_SMOOTHING = 20  # added to a squared norm, so that one shared word does not make a high cosine
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,7 @@ class Lesson:
     sketch: Sketch
     budget: int
     readable: np.ndarray
-    merit: np.ndarray  # for each unit: ROUGE-1 plus ROUGE-2 precision, in standard deviations from the mean
+    labels: np.ndarray  # for each unit: its merit and its salience, in standard deviations from the mean
     word_uses: np.ndarray  # in the reference
     pair_uses: np.ndarray
 
@@ -36,30 +42,57 @@ def lessons(
 def _lesson(example: Example, extra: Sequence[str]) -> tuple[Lesson, np.ndarray, np.ndarray]:
     view, reference = example.view, example.reference.words
     seen = sketch(view, extra)
-    merit = sum(unit_scores(view.words, reference, n)[:, 0] for n in (1, 2))
-    # A short unit's precision is mostly chance.
-    merit = (merit - np.average(merit, weights=view.length)) * view.length / (view.length + 3)
-    merit = merit / (np.sqrt(np.average(merit**2, weights=view.length)) + 0.02)
+    merit = np.add(*(unit_scores(view.words, reference, n)[:, 0] for n in (1, 2)))  # precision
+    labels = np.array([_standardised(v, view.length) for v in (merit, _salience(view, reference))])
 
     words = word_keys(view.document.vocabulary)[reference.ids]
     used = [words, pair_keys(words), *(words[:0] for _ in seen.cues)]
     rate = len(words) / view.length.sum()
     keys, shares = zip(
-        *(_share(g, u, merit, rate) for g, u in zip(seen.grams, used, strict=True)), strict=True
+        *(_share(g, u, labels, rate) for g, u in zip(seen.grams, used, strict=True)), strict=True
     )
     uses = (grams.count_in(u).astype(np.int32) for grams, u in zip(seen.grams[:2], used, strict=False))
     readable = np.isin(np.arange(len(view)), chains(view))
-    lesson = Lesson(example.item, seen, len(words), readable, merit.astype(np.float32), *uses)
+    lesson = Lesson(example.item, seen, len(words), readable, labels.T.astype(np.float32), *uses)
     return lesson, np.concatenate(keys), np.hstack(shares)
 
 
-def _share(grams: Grams, used: np.ndarray, merit: np.ndarray, rate: float) -> tuple[np.ndarray, np.ndarray]:
+def _standardised(values: np.ndarray, length: np.ndarray) -> np.ndarray:
+    # A short unit's score is mostly chance.
+    values = (values - np.average(values, weights=length)) * length / (length + 3)
+    return values / (np.sqrt(np.average(values**2, weights=length)) + 0.02)
+
+
+def _salience(view: DocumentView, reference: Ids) -> np.ndarray:
+    """Whether the reference says what a unit says: the unit's highest TF-IDF cosine with a sentence of it."""
+    stems = _stems(view.document.vocabulary)[np.concatenate([view.words.ids, reference.ids])]
+    stems[stems >= 0], distinct = ragged.first_seen(stems[stems >= 0])
+    starts = np.concatenate([view.words.starts, view.words.starts[-1] + reference.starts[1:]])
+    holds = count_matrix(ragged.owners(starts), stems, (len(starts) - 1, len(distinct))).sign()
+    units, said = holds[: len(view)], holds[len(view) :]
+    spread = units.sum(axis=0)
+    weight = np.log((len(view) + 1) / np.maximum(spread, 1)) ** 2 * (spread > 0)
+    shared = (units * weight) @ said.T / np.sqrt(said @ weight + _SMOOTHING)
+    return shared.max(axis=1).toarray().ravel() / np.sqrt(units @ weight + _SMOOTHING)
+
+
+def _stems(vocabulary: Vocabulary) -> np.ndarray:
+    """A number for the stem of each of `vocabulary.words`; -1 for a stop word."""
+    if _stems not in vocabulary.cache:
+        stems, is_word = np.full(len(vocabulary.words), -1), vocabulary.word_of >= 0
+        stems[vocabulary.word_of[is_word]] = Lexicon.of(vocabulary, View()).term_of[is_word]
+        vocabulary.cache[_stems] = stems
+    return vocabulary.cache[_stems]
+
+
+def _share(grams: Grams, used: np.ndarray, labels: np.ndarray, rate: float) -> tuple[np.ndarray, np.ndarray]:
     """One item's terms of statistics.SUMS, for the grams of its document and those only in its reference."""
     keys = np.union1d(grams.keys, used)
     uses = np.bincount(np.searchsorted(keys, used), minlength=len(keys))
-    count, mean_merit = np.zeros((2, len(keys)))
+    count, merit, salience = np.zeros((3, len(keys)))
     own = np.searchsorted(keys, grams.keys)
-    count[own], mean_merit[own] = grams.count, grams.gram_sum(merit) / grams.count
+    count[own] = grams.count
+    merit[own], salience[own] = (grams.gram_sum(label) / grams.count for label in labels)
     share = {
         "documents": count > 0,
         "summaries": uses > 0,
@@ -67,6 +100,7 @@ def _share(grams: Grams, used: np.ndarray, merit: np.ndarray, rate: float) -> tu
         "both_sampled": -np.expm1(-count * rate),
         "uses": uses,
         "sampled": count * rate,
-        "merit": mean_merit,
+        "merit": merit,
+        "salience": salience,
     }
     return keys, np.minimum([share[name] for name in SUMS], 1e4).astype(np.float16)

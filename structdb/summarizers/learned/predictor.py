@@ -1,10 +1,11 @@
-"""From a sketch to predictions: each unit's merit, then how often a summary will use each word and pair."""
+"""From a sketch to predictions: each unit's scores, then how often a summary will use each word and pair."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, fields
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,10 +13,10 @@ from structdb.errors import BadInput
 from structdb.summarizers.learned.grams import Grams
 from structdb.summarizers.learned.network import Network, sigmoid
 from structdb.summarizers.learned.sketch import Sketch, columns
-from structdb.summarizers.learned.statistics import Statistics
+from structdb.summarizers.learned.statistics import KEPT, MERIT, RARITY, Statistics
 from structdb.summarizers.model import Model
 
-VERSION = 1  # raise it with any change to the networks' inputs, and rebuild the shipped models
+VERSION = 2  # raise it with any change to the networks' inputs, and rebuild the shipped models
 _NETWORKS = ("ranker", "words", "pairs")
 # The word and pair networks give the odds of at least this many uses.
 LEVELS = np.array([1, 2, 3, 5, 8, 14, 25, 50, 120])
@@ -31,7 +32,7 @@ class Inputs:
 
     @cached_property
     def _known(self) -> list[np.ndarray]:
-        return [self.statistics[grams.keys] for grams in self.sketch.grams]
+        return self.statistics.look_up(self.sketch.grams)
 
     @cached_property
     def _scale(self) -> np.ndarray:
@@ -45,7 +46,7 @@ class Inputs:
 
     @cached_property
     def _rarity(self) -> np.ndarray:
-        return (self._known[0][:, 1] + (self.statistics.items == 0)) * self.sketch.is_term
+        return (self._known[0][:, RARITY] + (self.statistics.items == 0)) * self.sketch.is_term
 
     def unit_groups(self) -> dict[str, np.ndarray]:
         """The ranker's inputs, by what they tell a reader."""
@@ -60,9 +61,13 @@ class Inputs:
         groups = {name: [matrix] for name, matrix in sketch.unit_features.items()}
         groups["topic"] += [central, central / (central.max() + 1e-6), self._around(central)]
         groups["title"] += [titled, self._around(titled)]
-        groups["wording"] = [*means[:2], *(mean[:, :2] for mean in means[4:]), self._around(means[1][:, 0])]
-        groups["wording"].append(self._around(means[1][:, 2]))
-        groups["heading"] = [mean[:, :2] for mean in means[2:4]]
+        groups["wording"] = [
+            *means[:2],
+            *(mean[:, :KEPT] for mean in means[4:]),
+            self._around(means[1][:, MERIT]),
+        ]
+        groups["wording"].append(self._around(means[1][:, KEPT]))
+        groups["heading"] = [mean[:, :KEPT] for mean in means[2:4]]
         groups["scale"] = [self._scale]
         return {name: columns(parts, units) for name, parts in groups.items()}
 
@@ -76,32 +81,41 @@ class Inputs:
         lead_in = np.where(sketch.lead_in >= 0, value[sketch.lead_in], value)
         return columns([padded[:-2], padded[2:], lead_in, *means, value.mean()], len(value))
 
-    def words(self, merit: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
+    def words(self, scores: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
         sketch = self.sketch
-        own = [sketch.word_features, self._known[0], self._weight, *_standing(sketch.words, merit)]
+        own = [
+            sketch.word_features,
+            self._known[0],
+            self._weight,
+            *_standing(sketch.words, scores, sketch.opening),
+        ]
         return columns([*(part[rows] for part in own), self._scale], len(sketch.words.keys[rows]))
 
-    def pairs(self, merit: np.ndarray, word_odds: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
+    def pairs(self, scores: np.ndarray, word_odds: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
         sketch = self.sketch
-        own = [sketch.pair_features, self._known[1], *_standing(sketch.pairs, merit)]
-        word = columns([word_odds[:, [0, 2]], sketch.is_term, self._known[0][:, 1]], len(sketch.words))
+        own = [sketch.pair_features, self._known[1], *_standing(sketch.pairs, scores, sketch.opening)]
+        word = columns([word_odds[:, [0, 2]], sketch.is_term, self._known[0][:, RARITY]], len(sketch.words))
         halves = word[sketch.halves[:, rows]]
         return columns([*(part[rows] for part in own), *halves, self._scale], halves.shape[1])
 
 
-def _standing(grams: Grams, merit: np.ndarray) -> list[np.ndarray]:
+def _standing(grams: Grams, scores: np.ndarray, opening: np.ndarray) -> list[np.ndarray]:
     """How good the units are in which each gram occurs."""
-    merit = np.clip(merit, -5, 5)
+    merit, salience = np.clip(scores, -5, 5).T
     found = [grams.gram_max(merit), grams.gram_sum(merit) / grams.count]
-    for sharpness in (1, 3):
-        weight = np.exp(sharpness * merit)
+    found += [
+        grams.gram_max(salience),
+        *(grams.gram_max(np.where(opening == side, merit, -2)) for side in (0, 1)),
+    ]
+    for weight in np.exp([merit, 3 * merit, 2 * salience]):
         found.append(np.log(grams.gram_sum(weight) / (weight * grams.size).sum() + 1e-7))
     return found
 
 
 @dataclass(frozen=True)
 class Prediction:
-    merit: np.ndarray  # for each unit
+    merit: np.ndarray  # for each unit: how much of its wording a summary will share
+    salience: np.ndarray  # for each unit: whether a summary will make its point
     words: np.ndarray  # for each word, the probability of at least LEVELS uses
     pairs: np.ndarray
 
@@ -114,31 +128,30 @@ class Predictor:
     pairs: Network
 
     def predict(self, inputs: Inputs) -> Prediction:
-        merit = self.ranker(inputs.units())[:, 0]
-        words = self.words(inputs.words(merit, slice(None)))
-        pairs = self.pairs(inputs.pairs(merit, words, slice(None)))
-        return Prediction(merit.astype(float), sigmoid(words), sigmoid(pairs))
+        scores = self.ranker(inputs.units())
+        words = self.words(inputs.words(scores, slice(None)))
+        pairs = self.pairs(inputs.pairs(scores, words, slice(None)))
+        merit, salience = scores.T.astype(float)
+        return Prediction(merit, salience, sigmoid(words), sigmoid(pairs))
 
     def model(self, features: Sequence[str], languages: Iterable[str]) -> Model:
-        arrays = {"keys": self.statistics.keys, "sums": self.statistics.sums}
+        arrays = {field.name: getattr(self.statistics, field.name) for field in fields(Statistics)}
         for name in _NETWORKS:
             arrays |= getattr(self, name).arrays(name)
-        statistics = {"items": self.statistics.items, "languages": sorted(set(languages))}
-        return Model(
-            "learned", {"version": VERSION, "features": list(features), "statistics": statistics}, arrays
-        )
+        meta = {"version": VERSION, "features": list(features), "languages": sorted(set(languages))}
+        return Model("learned", meta, arrays)
 
     @staticmethod
-    @lru_cache(maxsize=4)
     def of(model: Model) -> Predictor:
-        if model.method != "learned" or model.meta.get("version") != VERSION:
-            raise BadInput(
-                f"This is not a model for version {VERSION} of the learned method. Make one with: structdb train"
-            )
-        try:
-            statistics = Statistics(
-                model.arrays["keys"], model.arrays["sums"], model.meta["statistics"]["items"]
-            )
-            return Predictor(statistics, *(Network.of(model.arrays, name) for name in _NETWORKS))
-        except KeyError as error:
-            raise BadInput(f"The model is damaged: it lacks {error}. Make one with: structdb train") from None
+        if model not in _PREDICTORS:
+            if model.meta.get("version") != VERSION:
+                raise BadInput(
+                    f"The model is for version {model.meta.get('version')} of the learned method, and this "
+                    f"structdb has version {VERSION}. Make a new one with: structdb train"
+                )
+            statistics = Statistics(*(model.arrays[field.name] for field in fields(Statistics)))
+            _PREDICTORS[model] = Predictor(statistics, *(Network.of(model.arrays, n) for n in _NETWORKS))
+        return _PREDICTORS[model]
+
+
+_PREDICTORS: WeakKeyDictionary[Model, Predictor] = WeakKeyDictionary()

@@ -6,7 +6,8 @@ import numpy as np
 
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.learned.coverage import Coverage
-from structdb.summarizers.learned.predictor import Prediction
+from structdb.summarizers.learned.predictor import Inputs, Prediction
+from structdb.summarizers.learned.preferences import for_place, for_wording
 from structdb.summarizers.learned.readability import chains
 from structdb.summarizers.learned.sketch import Sketch
 from structdb.summarizers.selection import MIN_WORDS, Selection, by_score
@@ -17,21 +18,26 @@ MIN_SHORTLIST = 200
 ROUNDS = 200  # a longer summary takes several units in each round, so that time stays linear
 OVERHEAD = 1  # words charged for each choice, so that a few full sentences beat many scraps
 SENTENCE_OVERHEAD = 10  # the same, when the budget counts sentences
+MERIT = 0.15  # about the matches for each word that one standard deviation of merit brings
+SALIENCE = 0.04  # the bonus for each word, for one standard deviation
 DRAFTED = 0.85
 FILLER = 0.8
 
 
-def search(view: DocumentView, sketch: Sketch, prediction: Prediction, selection: Selection) -> list[int]:
-    """Fill the selection. Gives the units chosen for their own sake, rather than because another needs them."""
+def search(view: DocumentView, inputs: Inputs, prediction: Prediction, selection: Selection) -> list[int]:
+    """Fill the selection. Gives the units chosen for their own sake, not because another needs them."""
     rows = chains(view)
-    order = by_score(prediction.merit)
+    bonus = SALIENCE * prediction.salience + for_place(view, inputs.sketch, inputs.budget)
+    selection.scores = MERIT * prediction.merit + bonus
+    order = by_score(selection.scores)
     order = order[rows[order, -1] >= 0]
     if not len(order):
-        selection.take(prediction.merit)
+        selection.take(selection.scores)
         return selection.chosen[:]
     selection.eligible = (rows >= 0).sum(axis=1) == 1
     enough = np.searchsorted(np.cumsum(selection.cost[order]), SHORTLIST * selection.limit)
-    draft = _Draft(view, sketch, prediction, selection, rows[np.sort(order[: max(MIN_SHORTLIST, enough)])])
+    shortlist = np.sort(order[: max(MIN_SHORTLIST, enough)])
+    draft = _Draft(view, inputs.sketch, prediction, selection, bonus, rows[shortlist])
     stride = 1 + int(enough) // (SHORTLIST * ROUNDS)
 
     # Greedy choice regrets its early picks, so each is offered again once most of the others are known.
@@ -56,12 +62,15 @@ class _Draft:
         sketch: Sketch,
         prediction: Prediction,
         selection: Selection,
+        bonus: np.ndarray,
         rows: np.ndarray,
     ) -> None:
         self.selection = selection
         self.units = np.setdiff1d(rows, [-1])
         self.chains = np.where(rows < 0, len(self.units), np.searchsorted(self.units, rows))
-        self.coverage = Coverage(sketch, prediction, self.units)
+        self.coverage = Coverage(
+            sketch, prediction, self.units, bonus[self.units] + for_wording(view, self.units)
+        )
         self.picks: list[int] = []
         self.spent = 0
         # These have an extra entry for the padding, which is always held and costs nothing.

@@ -9,7 +9,7 @@ import numpy as np
 
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView
-from structdb.summarizers.learned.grams import Grams, cues, pair_keys, word_keys
+from structdb.summarizers.learned.grams import Grams, cues, find, heading_keys, pair_keys, word_keys
 from structdb.text.tokens import NUMBER
 
 _MARKS = ("([", ",", ";", ":", ".", "%", "=<>±", "‘’“”\"'«»„", "?")
@@ -23,6 +23,8 @@ class Sketch:
     halves: np.ndarray  # each pair's two words
     is_term: np.ndarray  # for each word: the view keeps it
     in_title: np.ndarray  # for each word: its term is in the title
+    opening: np.ndarray  # for each unit: in the first top section, such as a preamble or an introduction
+    cited: np.ndarray  # for each unit: how often the text names its section
     lead_in: np.ndarray
     section: np.ndarray
     paragraph: np.ndarray
@@ -72,7 +74,11 @@ def sketch(view: DocumentView, extra: Sequence[str] = ()) -> Sketch:
         "form": [np.log1p(view.length), *map(words.unit_mean, shapes), *_punctuation(view)],
         "title": [f(uses > 0) for uses in term_uses for f in (words.unit_mean, lambda v: _share(words, v))],
         "topic": _topic(view, words, pairs, is_term),
+        "echo": [*_echo(view, words, is_term), *_echo(view, pairs, is_term[halves].all(axis=0))],
     }
+    cited = _cited(view, pairs)
+    features["echo"] += [pairs.unit_mean(pairs.count_in(pair_keys(named[i][0])) > 0) for i in (2, 0)]
+    features["echo"] += [*_headings(view, words, is_term), np.log1p(cited), cited / (cited.max() + 1)]
     features["form"].append(view.total(in_brackets) / np.maximum(view.length, 1))
     features |= {f"metric:{name}": _any_scale(view.metric(name)) for name in extra}
     return Sketch(
@@ -82,6 +88,8 @@ def sketch(view: DocumentView, extra: Sequence[str] = ()) -> Sketch:
         halves,
         is_term,
         term_uses[0] > 0,
+        view.top_section == view.top_section[0],
+        cited,
         view.lead_in,
         ragged.owners(ragged.run_starts(view.section)),
         ragged.owners(ragged.run_starts(view.paragraph)),
@@ -212,3 +220,39 @@ def _topic(view: DocumentView, words: Grams, pairs: Grams, is_term: np.ndarray) 
         introduced = np.bincount(grams.unit, is_first * np.log(grams.count)[grams.gram], len(view))
         found.append(introduced / np.maximum(view.length, 1))
     return found
+
+
+def _echo(view: DocumentView, grams: Grams, telling: np.ndarray) -> list[np.ndarray]:
+    """How much of a unit is said again in the opening, after it, and where the purpose is usually stated."""
+    opening, article = view.top_section == view.top_section[0], view.within("article")
+    purpose = view.paragraph == view.paragraph[opening][-1]
+    if article.max() >= 0:
+        purpose = article == article[article >= 0][0]
+    weight = telling * np.log1p(len(view) / grams.count)
+    found = []
+    for zone in (opening, ~opening, purpose):
+        elsewhere = grams.gram_sum(zone)[grams.gram] > zone[grams.unit]
+        found.append(np.bincount(grams.unit, weight[grams.gram] * elsewhere, len(view)))
+    return list(found / (grams.unit_sum(weight) + 5))
+
+
+def _headings(view: DocumentView, words: Grams, is_term: np.ndarray) -> list[np.ndarray]:
+    """How much the whole text, and its opening, use the terms of each unit's heading and top heading."""
+    keys, starts = heading_keys(view)
+    section, word = ragged.owners(starts), find(words.keys, keys)
+    telling = np.append(is_term, False)[word]
+    found = []
+    for uses in (words.count, words.gram_sum(view.top_section == view.top_section[0])):
+        share = np.append(np.log1p(uses) / (np.log1p(uses.max()) + 1), 0)[word]
+        total, terms = (np.bincount(section, v, len(starts)) for v in (share * telling, telling))
+        found += list((total / (terms + 0.5))[[view.section, view.top_section]])
+    return found
+
+
+def _cited(view: DocumentView, pairs: Grams) -> np.ndarray:
+    """How often the text has the first two words of each unit's heading, such as "Article 6"."""
+    keys, starts = heading_keys(view)
+    named = np.flatnonzero(np.diff(starts) >= 2)
+    counts = np.zeros(len(starts))
+    counts[named] = np.append(pairs.count, 0)[find(pairs.keys, pair_keys(keys)[starts[named]])]
+    return counts[view.section]

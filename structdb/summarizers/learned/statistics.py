@@ -8,39 +8,57 @@ from functools import cached_property
 
 import numpy as np
 
-from structdb.summarizers.learned.grams import find
+from structdb import ragged
+from structdb.summarizers.learned.grams import Grams, find
 
 # Sums over items. `sampled` is what `uses` would be if summaries were random samples of their documents.
-SUMS = ("documents", "summaries", "both", "both_sampled", "uses", "sampled", "merit")
+SUMS = ("documents", "summaries", "both", "both_sampled", "uses", "sampled", "merit", "salience")
+MERIT, RARITY, SALIENCE, KEPT = range(4)  # the first columns of what is looked up
+NEIGHBOURS = 20
 MIN_ITEMS = 3
-MAX_KEYS = 300_000
+MAX_KEYS = 250_000
 
 
 @dataclass(frozen=True)
 class Statistics:
     keys: np.ndarray  # sorted
     sums: np.ndarray  # SUMS by keys
-    items: int
+    used: np.ndarray  # for each item, the indexes of the keys that its summary uses
+    starts: np.ndarray  # each item's offset in `used`
+
+    @property
+    def items(self) -> int:
+        return len(self.starts) - 1
 
     @staticmethod
     def none() -> Statistics:
-        return Statistics(np.zeros(0, np.uint32), np.zeros((len(SUMS), 0), np.float16), 0)
+        return Statistics(
+            np.zeros(0, np.uint32),
+            np.zeros((len(SUMS), 0), np.float16),
+            np.zeros(0, np.int32),
+            np.zeros(1, np.int64),
+        )
 
     @staticmethod
-    def pruned(keys: np.ndarray, sums: np.ndarray, items: int) -> Statistics:
+    def pruned(keys: np.ndarray, sums: np.ndarray, used: Sequence[np.ndarray]) -> Statistics:
         """Without the rarest keys, which say little and are most of a table."""
         seen = (sums[0] + 2 * sums[1] - sums[2]).astype(int)
         at_least = np.cumsum(np.bincount(seen)[::-1])[::-1]
         kept = (seen >= (at_least > MAX_KEYS).sum()) & (sums[0] + sums[1] - sums[2] >= MIN_ITEMS)
-        return Statistics(keys[kept], np.clip(sums[:, kept], -6e4, 6e4).astype(np.float16), items)
+        index = np.cumsum(kept, dtype=np.int32) - 1
+        used = [index[own[kept[own]]] for own in used]
+        sums = np.clip(sums[:, kept], -6e4, 6e4).astype(np.float16)
+        starts = ragged.offsets([len(own) for own in used])
+        return Statistics(keys[kept], sums, np.concatenate([index[:0], *used]), starts)
 
     @cached_property
     def _features(self) -> np.ndarray:
         padded = np.pad(self.sums.astype(np.float32), ((0, 0), (0, 1)))  # the last answers for unknown keys
-        documents, summaries, both, both_sampled, uses, sampled, merit = padded
+        documents, summaries, both, both_sampled, uses, sampled, merit, salience = padded
         features = [
             merit / (documents + 5),
             np.log((self.items + 1) / (documents + 1)),
+            salience / (documents + 5),
             np.log((both + 0.2) / (documents + 2)),
             np.log((both + 1) / (both_sampled + 1)),
             np.log((uses + 1) / (sampled + 1)),
@@ -49,9 +67,36 @@ class Statistics:
         ]
         return np.column_stack(features) * (self.items > 0)
 
-    def __getitem__(self, keys: np.ndarray) -> np.ndarray:
-        """A row for each key. The first column is its merit, the second its rarity (IDF)."""
-        return self._features.take(find(self.keys, keys), axis=0)
+    @cached_property
+    def _summaries(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each entry of `used`, its item, and its weight in that summary's IDF vector of length 1."""
+        item, rarity = ragged.owners(self.starts), self._features[self.used, RARITY]
+        return item, rarity / np.sqrt(np.bincount(item, rarity**2) + 100)[item]
+
+    def look_up(self, grams: Sequence[Grams]) -> list[np.ndarray]:
+        """A row for each of a document's words, pairs and cues.
+
+        Words and pairs also get the share of the nearest training summaries that use them.
+        """
+        index = [find(self.keys, own.keys) for own in grams]
+        known = [self._features.take(rows, axis=0) for rows in index]
+        query = np.zeros(len(self.keys) + 1, np.float32)
+        for i in (0, 1):
+            query[index[i]] = np.log1p(grams[i].count) * known[i][:, RARITY]
+        query[-1] = 0
+        item, weight = self._summaries
+        likeness = np.bincount(item, query.take(self.used) * weight, self.items)
+        likeness = likeness / (np.linalg.norm(query) + 1e-3)
+        near = np.argsort(-likeness, kind="stable")[:NEIGHBOURS]
+        used, starts = ragged.gather(self.used, self.starts, near)
+        wide, narrow = (
+            np.bincount(used, np.repeat(vote / (vote.sum() + 1e-30), np.diff(starts)), len(query))
+            for vote in (likeness[near] ** 2, likeness[near] ** 8)
+        )
+        for i, rows in enumerate(index[:2]):
+            votes = np.sqrt(wide[rows]), np.sqrt(narrow[rows]), narrow[rows] * likeness.max(initial=0)
+            known[i] = np.column_stack([known[i], *votes]).astype(np.float32)
+        return known
 
 
 class Tally:
@@ -65,6 +110,11 @@ class Tally:
             index = find(self.keys, own)
             known = index < len(self.keys)
             self._shares.append((index[known].astype(np.int32), share[:, known]))
+
+    def used(self, items: Sequence[int]) -> list[np.ndarray]:
+        """For each item, the indexes of the keys that its summary uses."""
+        row = SUMS.index("summaries")
+        return [index[share[row] > 0] for index, share in (self._shares[item] for item in items)]
 
     def sums(self, items: Sequence[int]) -> np.ndarray:
         if not items:

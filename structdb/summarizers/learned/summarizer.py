@@ -23,21 +23,24 @@ def summarize(view: DocumentView, selection: Selection, model: Model, explain: b
     if not view.length.any():
         selection.scores = np.zeros(len(view))
         return
-    statistics = predictor.statistics
-    if view.language not in model.meta["statistics"]["languages"]:
-        statistics = Statistics.none()
-        warnings.warn(
-            f"The model has no word statistics for {get_language(view.language).name}, so it uses "
-            "language-neutral features only. To learn them from your own summaries, run: structdb train",
-            Note,
-            stacklevel=1,
-        )
     words = selection.limit * (view.length.mean() if selection.counts_units else 1)
-    inputs = Inputs(sketch(view, model.meta["features"]), statistics, words)
+    inputs = Inputs(sketch(view, model.meta["features"]), statistics_for(view.language, model), words)
     prediction = predictor.predict(inputs)
-    selection.scores = prediction.merit
-    picks = search(view, inputs.sketch, prediction, selection)
+    picks = search(view, inputs, prediction, selection)
     selection.finish()
     if explain:
+        assert selection.scores is not None
         selection.reasons = dict.fromkeys(selection.chosen, "the best that was left to fill the budget")
-        selection.reasons |= reasons(view, inputs, predictor.ranker, prediction, picks)
+        selection.reasons |= reasons(view, inputs, predictor.ranker, prediction, selection.scores, picks)
+
+
+def statistics_for(language: str, model: Model) -> Statistics:
+    if language in model.meta["languages"]:
+        return Predictor.of(model).statistics
+    warnings.warn(
+        f"The model has no word statistics for {get_language(language).name}, so it uses "
+        "language-neutral features only. To learn them from your own summaries, run: structdb train",
+        Note,
+        stacklevel=1,
+    )
+    return Statistics.none()

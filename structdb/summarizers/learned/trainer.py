@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -76,11 +76,11 @@ def _statistics(taught: dict[int, Lesson], tally: Tally) -> tuple[Statistics, li
     parts = [tally.sums(own).astype(np.float32) for own in members]
     total = np.sum(parts, axis=0)
     others = [
-        Statistics.pruned(tally.keys, total - part, len(taught) - len(own))
-        for part, own in zip(parts, members, strict=True)
+        Statistics.pruned(tally.keys, total - part, tally.used([i for i in taught if group[i] != g]))
+        for g, part in enumerate(parts)
     ]
     each = [others[group[i]] if (n + 1) % BLIND_EVERY else Statistics.none() for n, i in enumerate(taught)]
-    return Statistics.pruned(tally.keys, total, len(taught)), each
+    return Statistics.pruned(tally.keys, total, tally.used(list(taught))), each
 
 
 def _fit(numbered: dict[int, Lesson], tally: Tally, seed: int) -> Predictor:
@@ -88,17 +88,16 @@ def _fit(numbered: dict[int, Lesson], tally: Tally, seed: int) -> Predictor:
     taught = list(numbered.values())
     random = np.random.default_rng(seed)
 
-    def inputs() -> Iterable[tuple[Lesson, Inputs]]:
-        return ((one, Inputs(one.sketch, known, one.budget)) for one, known in zip(taught, each, strict=True))
+    inputs = [(one, Inputs(one.sketch, known, one.budget)) for one, known in zip(taught, each, strict=True)]
 
     def draw(weights: np.ndarray, total: int) -> np.ndarray:
         """One item's share of `total` rows, without replacement."""
         order = np.argsort(random.exponential(size=len(weights)) / (weights + 1e-9))
         return order[: min(np.count_nonzero(weights), total // len(taught))]
 
-    def gram_rows(grams: Grams, merit: np.ndarray, total: int) -> np.ndarray:
+    def gram_rows(grams: Grams, scores: np.ndarray, total: int) -> np.ndarray:
         """Mostly the grams of good units, as those decide the choice."""
-        return draw(np.sqrt(grams.gram_sum(np.exp(2 * np.clip(merit, -5, 5)))), total)
+        return draw(np.sqrt(grams.gram_sum(np.exp(2 * np.clip(scores[:, 0], -5, 5)))), total)
 
     def network(rows: list[tuple[np.ndarray, np.ndarray]], logistic: bool) -> Network:
         x, y = (np.concatenate(part, dtype=np.float32) for part in zip(*rows, strict=True))
@@ -106,22 +105,22 @@ def _fit(numbered: dict[int, Lesson], tally: Tally, seed: int) -> Predictor:
         return fit(np.ascontiguousarray(x), y, seed, logistic)
 
     rows, units = [], []
-    for lesson, given in inputs():
+    for lesson, given in inputs:
         x = given.units()
         drawn = draw(lesson.sketch.words.size * lesson.readable, UNIT_ROWS)
-        rows.append((x[drawn], lesson.merit[drawn, None]))
+        rows.append((x[drawn], lesson.labels[drawn]))
         units.append(x.astype(np.float16))
     ranker = network(rows, logistic=False)
-    merits = [ranker(x)[:, 0] for x in units]
+    ranked = [ranker(x) for x in units]
     units.clear()
 
-    for (lesson, given), merit in zip(inputs(), merits, strict=True):
-        drawn = gram_rows(lesson.sketch.words, merit, WORD_ROWS)
-        rows.append((given.words(merit, drawn), lesson.word_uses[drawn, None] >= LEVELS))
+    for (lesson, given), scores in zip(inputs, ranked, strict=True):
+        drawn = gram_rows(lesson.sketch.words, scores, WORD_ROWS)
+        rows.append((given.words(scores, drawn), lesson.word_uses[drawn, None] >= LEVELS))
     words = network(rows, logistic=True)
 
-    for (lesson, given), merit in zip(inputs(), merits, strict=True):
-        drawn = gram_rows(lesson.sketch.pairs, merit, PAIR_ROWS)
-        x = given.pairs(merit, words(given.words(merit, slice(None))), drawn)
+    for (lesson, given), scores in zip(inputs, ranked, strict=True):
+        drawn = gram_rows(lesson.sketch.pairs, scores, PAIR_ROWS)
+        x = given.pairs(scores, words(given.words(scores, slice(None))), drawn)
         rows.append((x, lesson.pair_uses[drawn, None] >= LEVELS))
     return Predictor(statistics, ranker, words, network(rows, logistic=True))

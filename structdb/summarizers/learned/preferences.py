@@ -1,0 +1,69 @@
+"""What a reader prefers among readable units, where ROUGE is indifferent or disagrees."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+import numpy as np
+
+from structdb import ragged
+from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.learned.readability import phrase
+from structdb.summarizers.learned.sketch import Sketch
+from structdb.text.language import get_language
+
+# In expected matches for each word. A chosen word is worth about 0.7.
+PURPOSE = 0.25
+NOT_ENACTED = -0.12
+DETAIL = -0.03
+LATE = -0.04
+CITED = 0.06
+LEANS = -0.05
+POINTS = -0.5
+TIGHT = 40  # words of articles for each word of summary, from which places count in full
+_PURPOSE_TERMS = 2
+
+
+def for_wording(view: DocumentView, units: np.ndarray) -> np.ndarray:
+    """A penalty for each word of those units that lean on other text, or only point to it."""
+    texts = [view.text[unit].lower() for unit in units.tolist()]
+    leans, points = (phrase(view.language, name) for name in ("leans", "points_elsewhere"))
+    cites = _citation(view.language)
+    leanings = np.minimum([len(leans.findall(text)) + len(cites.findall(text)) for text in texts], 2)
+    return LEANS * leanings + POINTS * np.array([bool(points.search(text)) for text in texts])
+
+
+@cache
+def _citation(language: str) -> re.Pattern:
+    """An article's number, or another act's."""
+    names = get_language(language).data.get("acts", {}).get("article", ["article"])
+    article = "|".join(re.escape(name.lower()) for name in names)
+    return re.compile(rf"\b(?:{article})\w? \d|\) (?:\S+ )?\d+/\d+|\d/\d+/[^\W\d]")
+
+
+def for_place(view: DocumentView, sketch: Sketch, words: float) -> np.ndarray:
+    """A bonus for each word: an act's purpose comes first, then its main rules, then details and reasons."""
+    article = np.where(view.within("annex") < 0, view.within("article"), -1)
+    enacted = article >= 0
+    if not enacted.any():
+        return np.zeros(len(view))
+    starts = ragged.run_starts(article)
+    run = ragged.owners(starts)
+    opens = np.diff(view.paragraph, prepend=-1) != 0
+    listed = view.lead_in >= 0
+    paragraph, item = np.cumsum(opens & ~listed), np.cumsum(opens & listed)
+    depth = np.minimum(paragraph - paragraph[starts[run]], 3) / 2
+    depth += listed * np.minimum(item - item[view.lead_in] - 1, 4) / 2 + ~opens
+    cited = np.log1p(sketch.cited * enacted)
+    late = np.log1p(run / 10)
+    bonus = DETAIL * depth + np.where(enacted, LATE * late + CITED * cited / max(cited.max(), 3), NOT_ENACTED)
+    # The more of the articles a summary can hold, the more room it has for the rest.
+    bonus *= np.clip(view.length[enacted].sum() / words / TIGHT, 0, 1) ** 0.5
+
+    first = enacted.argmax()
+    amends = (view.kind[article == article[first]] == "quote").any()
+    if sketch.words.unit_sum(sketch.in_title)[first] >= _PURPOSE_TERMS and not amends:
+        bonus[first] += PURPOSE
+        bonus[view.lead_in == first] = PURPOSE / 2
+    return bonus

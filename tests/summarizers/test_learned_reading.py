@@ -1,0 +1,183 @@
+"""What a reader is promised of a `learned` or `pretrained` summary, whatever the model likes."""
+
+import numpy as np
+import pytest
+
+from structdb.document import Document, Paragraph, Section
+from structdb.metrics.document_view import DocumentView
+from structdb.metrics.view import View
+from structdb.summarizers.learned.preferences import for_wording
+from structdb.summarizers.learned.readability import chains, phrase
+from structdb.summarizers.registry import Settings, get_method
+from structdb.summarizers.selection import Budget
+from structdb.text.language import tables
+from structdb.text.pipeline import tokenize_documents
+from tests.documents import view_of
+
+FILLER = "Harbour masters shall keep a public register of all the moorings that lie in their care."
+ACT = (
+    "# Preamble",
+    "Kites have become common above harbours, and rules on kites should be laid down.",
+    "# Article 1: Subject matter",
+    "This Regulation lays down rules on the flying of kites in harbours.",
+    "# Article 2: Licences",
+    "A licence to fly kites shall state:",
+    "(a) the name of the holder;",
+    "(b) the harbours in which kites may be flown;",
+    "(c) the longest line allowed.",
+    "Each harbour shall publish its kite zones.",
+    "# Article 3: Zones",
+    "Each harbour shall publish its kite zones.",
+    "Harbour masters may close a zone. They shall give their reasons in writing.",
+    "# Article 4",
+    "This Regulation shall be binding in its entirety and directly applicable in all Member States.",
+)
+
+
+def choices(view):
+    """Each unit that may be chosen, with all that it brings."""
+    return {unit: sorted(row[row >= 0].tolist()) for unit, row in enumerate(chains(view)) if row[-1] >= 0}
+
+
+def tree_view(*paragraphs):
+    act = Document("act", "en", "act", "", [Section("article", "Article 1", children=list(paragraphs))])
+    return DocumentView(tokenize_documents([act])[0])
+
+
+def select(view, cut=False, **budget):
+    return get_method("pretrained").select(view, Budget(**budget), Settings(), cut)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "This Regulation shall be binding in its entirety and directly applicable in all Member States.",
+        "This Decision is addressed to the Kingdom of Denmark.",
+        "This Directive shall enter into force on the day of its publication in the Official Journal.",
+        "List of approved harbours",
+        "Outcome Measures and Covariates.",
+        "12 14,5 2019 tonnes 88.",
+        "Not so.",
+        "and in no other case.",
+    ],
+)
+def test_formulas_labels_and_fragments_are_never_chosen(line):
+    assert list(choices(view_of(FILLER, line, FILLER, kind="act"))) == [0, 2]
+
+
+@pytest.mark.parametrize("kind", ["citation", "formula", "signature"])
+def test_paragraphs_that_the_loader_calls_formal_are_never_chosen(kind):
+    assert choices(tree_view(Paragraph("Having regard to the Treaty,", kind), Paragraph(FILLER))) == {1: [1]}
+
+
+def test_an_item_brings_its_lead_in_which_never_stands_alone():
+    view = view_of(
+        "A licence shall state:", "(a) the holder's name;", "(b) the harbour used;", "(c) its last day."
+    )
+    assert choices(view) == {1: [0, 1], 2: [0, 2], 3: [0, 3]}
+
+
+def test_an_item_that_ends_in_or_brings_the_next():
+    view = view_of("Fees are paid:", "(a) in ready cash;", "(b) by bank card; or", "(c) by bank transfer.")
+    assert choices(view)[2] == [0, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("A kite is safe if:", "(a) it is light;", "(b) it is marked;", "(c) its line is short."),
+        ("A licence covers:", "(a) kites of paper;", "(b) kites of cloth."),
+        ("When a kite is:", "(a) lost at sea;", "(b) sold on;", "(c) burnt up,", "its licence shall lapse."),
+    ],
+    ids=["conditions", "a pair", "the sentence goes on"],
+)
+def test_some_lists_come_whole_or_not_at_all(lines):
+    assert choices(view_of(*lines)) == {len(lines) - 1: list(range(len(lines)))}
+
+
+def test_a_list_inside_quoted_text_keeps_its_own_lead_in():
+    amends = Paragraph("The following Article is inserted:")
+    quoted = [
+        "Kites flown at night",
+        "A night kite shall carry:",
+        "a white lamp;",
+        "a red lamp;",
+        "a small bell.",
+    ]
+    view = tree_view(amends, *(Paragraph(text, "quote", None, amends) for text in quoted))
+    assert choices(view) == {3: [0, 2, 3], 4: [0, 2, 4], 5: [0, 2, 5]}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "needs_first"),
+    [
+        ("en", "Bees were counted weekly. They preferred old hedges.", True),
+        ("en", "Bees were counted weekly. One of these counts was lost.", True),
+        ("en", "Bees were counted weekly. To test this, we moved the hives.", True),
+        ("en", "Bees were counted weekly. This study shows that hedges matter.", False),
+        ("en", "Bees were counted weekly. Items of litter were removed.", False),
+        ("fr", "Les ports tiennent un registre. Ils le publient chaque année.", True),
+        ("fr", "Les ports tiennent un registre. Il convient de le publier.", False),
+        ("de", "Die Häfen führen ein Register. Sie veröffentlichen es jährlich.", True),
+        ("bg", "Пристанищата водят регистър. Те го публикуват всяка година.", True),
+    ],
+)
+def test_a_sentence_that_refers_back_brings_the_one_before(language, text, needs_first):
+    assert choices(view_of(text, language=language))[1] == ([0, 1] if needs_first else [1])
+
+
+def test_a_text_in_lower_case_without_stops_is_still_readable():
+    assert list(choices(view_of("bees like old hedges", "wasps like ripe plums"))) == [0, 1]
+
+
+def test_pointers_are_worse_than_cross_references_which_are_worse_than_neither():
+    view = view_of(
+        "Bee counts doubled in old hedges.",
+        "The fee referred to in Article 4 is due yearly.",
+        "The bee counts are shown in Table 3.",
+    )
+    plain, leaning, pointing = for_wording(view, np.arange(3))
+    assert plain == 0 > leaning > pointing
+
+
+def test_every_languages_phrases_are_known_patterns():
+    known = {"refers_back", "stands_alone", "closing", "conditions", "leans", "points_elsewhere"}
+    for language, table in tables("phrases").items():
+        assert set(table) <= known
+        assert [name for name in table if phrase(language, name).search("xq zq")] == []
+
+
+@pytest.mark.parametrize("cut", [False, True])
+def test_the_rules_hold_at_every_budget(cut):
+    view = view_of(*ACT, kind="act", title="Regulation on kites in harbours")
+    for words in range(14, 110, 3):
+        units, counts = select(view, cut, words=words).result()
+        texts = [view.text[unit] for unit in units]
+        assert 0 < counts.sum() <= words
+        assert len(set(texts)) == len(texts)
+        assert ACT[-1] not in texts
+        assert (ACT[5] in texts) == any(view.kind[units] == "item")
+        if "They shall give their reasons in writing." in texts:
+            assert "Harbour masters may close a zone." in texts
+    assert ACT[5] in texts
+
+
+def test_an_acts_short_summary_states_its_purpose():
+    view = view_of(*ACT, kind="act", title="Regulation on kites in harbours")
+    assert ACT[3] in [view.text[unit] for unit in select(view, words=25).chosen]
+
+
+@pytest.mark.parametrize("count", range(1, 9))
+def test_a_budget_in_sentences_is_met_exactly_and_no_item_is_left_bare(count):
+    view = view_of(*ACT, kind="act")
+    chosen = select(view, sentences=count).chosen
+    assert len(chosen) == count
+    assert set(view.lead_in[chosen]) <= {-1, *chosen}
+
+
+@pytest.mark.parametrize(
+    "lines", [["Yes."], ["…", "?!"], ["12 13 14."], ["Contents of the box:"], [FILLER] * 3]
+)
+@pytest.mark.parametrize("unit", ["sentence", "paragraph"])
+def test_a_text_with_next_to_nothing_gives_one_unit(lines, unit):
+    assert len(select(view_of(*lines, view=View(unit=unit)), words=100).chosen) == 1
