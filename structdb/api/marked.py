@@ -11,10 +11,11 @@ import numpy as np
 
 from structdb import ragged
 from structdb.api.matching import Comparison
+from structdb.errors import NotFound
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.overlap import score_texts
 from structdb.store.lookups import HumanSummary
-from structdb.summarizers.summary import Summary
+from structdb.summarizers.summary import Sentence, Summary
 from structdb.text.columns import DocumentInfo
 
 
@@ -29,6 +30,20 @@ class Block(NamedTuple):
     is_body: bool
 
 
+class Verdict(NamedTuple):
+    method: str
+    chosen: Sentence | None
+    rank: int | None  # from 1, if the method ranks
+
+
+class Inspection(NamedTuple):
+    path: str
+    text: str
+    units: int  # how many the body has
+    verdicts: list[Verdict]
+    features: dict[str, tuple[float, float]]  # the value, and the share of the units that have a lower one
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Marked:
     """Sentences are named by their position in the document, as in the table `sentence`."""
@@ -39,6 +54,7 @@ class Marked:
     source: HumanSummary | None = None  # of the reference, if that is stored
     sources: Sequence[HumanSummary] = ()  # every stored human summary of the document
     shade: str | None = None
+    features: Sequence[str] = ()  # the metrics that `inspect` gives
 
     @property
     def info(self) -> DocumentInfo:
@@ -134,11 +150,22 @@ class Marked:
                 )
         return blocks
 
-    def rank(self, summary: int, position: int) -> int | None:
-        """A body sentence's place, from 1, in a method's order, if it was explained and has one."""
-        ranks = self.summaries[summary].ranks
-        unit = ragged.owners(self.view.sentence_starts)[self.view.sentences == position]
-        return None if ranks is None or not len(unit) else int(ranks[unit[0]]) + 1
+    def inspect(self, position: int) -> Inspection:
+        """What is known of the unit that holds a sentence. All of it needs `explain`."""
+        view = self.view
+        units = ragged.owners(view.sentence_starts)[view.sentences == position]
+        if not len(units):
+            raise NotFound("This sentence is not in the body, so it has no features and is never chosen.")
+        unit, verdicts = units[0], []
+        for summary, chosen in zip(self.summaries, self.chosen, strict=True):
+            own = next(
+                (s for s, held in zip(summary.sentences, chosen, strict=True) if position in held), None
+            )
+            rank = None if summary.ranks is None else int(summary.ranks[unit]) + 1
+            verdicts.append(Verdict(summary.method, own, rank))
+        columns = {name: view.values[name] for name in self.features}
+        features = {name: (float(v[unit]), float((v < v[unit]).mean())) for name, v in columns.items()}
+        return Inspection(view.path[unit], view.text[unit], len(view), verdicts, features)
 
     def __repr__(self) -> str:
         methods = ", ".join(summary.method for summary in self.summaries) or "no method"

@@ -91,11 +91,13 @@ class Reading(Documents):
     ) -> Marked:
         """A stored document with each method's choices, a metric's values and its human summary.
 
-        The key is never taken for a file. The options are those of `summarize`, and `reference`.
+        `explain` adds the reasons, and the metrics that `features` gives by default. The key is never taken
+        for a file. The options are those of `summarize`, and `reference`.
         """
         from structdb.api.marked import Marked
         from structdb.api.summarizing import Summarizer, choose_reference, open_stored
         from structdb.evaluation.design import Design
+        from structdb.evaluation.matrices import Request
         from structdb.metrics.view import names
 
         design = Design.of(methods=[], **{**options, "model": None})
@@ -108,11 +110,17 @@ class Reading(Documents):
             sources = lookups.human_summaries(db, entry)
             source = choose_reference(sources, design.reference)
             features = [name for one in summarizers for name in one.design.features_of(one.method)]
-            view, reference = open_stored(db, entry, source, design, features, [shade] if shade else [])
+            shown = []
+            if explain:
+                own = {"view": design.view, "collection": entry.collection, "language": entry.language}
+                plan = Request.make(db, None, [entry.key], own, write=False).plan
+                shown = sorted(planned.metric.name for planned in plan.metrics)
+            extra = [*shown, shade] if shade else shown
+            view, reference = open_stored(db, entry, source, design, features, extra)
         if shade and shade not in view.values:
             raise UsageError(f"{shade} needs a human summary, and {entry.key} has none.")
         summaries = [one.summarize(view, reference) for one in summarizers]
-        return Marked(view, summaries, reference, source, sources, shade)
+        return Marked(view, summaries, reference, source, sources, shade, shown)
 
     def highlight(
         self,

@@ -63,13 +63,14 @@ class _Batch:
     @staticmethod
     def read(db: Connection, texts: Sequence[Text]) -> _Batch:
         spans = [text.first_sentence_id for text in texts], [text.sentences for text in texts]
-        rows = db.arrays(f"SELECT id, tokens FROM sentence WHERE {in_ranges('id', *spans)} ORDER BY id")
+        own = in_ranges("id", *spans)
+        rows = db.arrays(f"SELECT id, paragraph_id, tokens FROM sentence WHERE {own} ORDER BY id")
         ids = db.arrays(
             f"SELECT token_id FROM token_sentence WHERE {in_ranges('sentence_id', *spans)} ORDER BY id"
         )
         vocabulary, tokens = read_vocabulary(db, texts[0].language, ids["token_id"])
         stream = Stream.of(vocabulary, tokens, ragged.offsets(rows["tokens"]))
-        return _Batch(stream, Hits(rows["id"], _section_kinds(db, rows["id"])))
+        return _Batch(stream, Hits(rows["id"], _section_kinds(db, rows["paragraph_id"])))
 
     def find(self, parts: list[str], stem: bool) -> Hits:
         _, runs = self.stream.find(parts, stem)
@@ -161,7 +162,8 @@ def _scan(db: Connection, phrase: Phrase, languages: list[str], span: str) -> It
         starts = ragged.run_starts((sentences.astype(np.int64) << 32) + positions - np.arange(len(positions)))
         stream = Stream.of(*read_vocabulary(db, language, rows["token_id"][own]), starts)
         found = sentences[starts[stream.find(phrase.parts[language], phrase.stem)[1]]]
-        yield language, Hits(found, _section_kinds(db, found))
+        paragraphs = _look_up(db, "sentence", "paragraph_id", found)["paragraph_id"]
+        yield language, Hits(found, _section_kinds(db, paragraphs))
 
 
 def _forms(db: Connection, phrase: Phrase, languages: list[str]) -> dict[str, list[int]]:
@@ -187,34 +189,34 @@ def _encoded(kinds: Sequence[str] | np.ndarray) -> pa.DictionaryArray:
     return strings(kinds).dictionary_encode().cast(pa.dictionary(pa.int8(), pa.string()))
 
 
-def _section_kinds(db: Connection, sentences: np.ndarray) -> pa.DictionaryArray:
-    """The kind of each sentence's section. A plain subsection has the kind of what it is in."""
-    if not len(sentences):
-        return _encoded([])
-    rows = db.arrays(
-        "SELECT s.id, p.section_id FROM sentence s JOIN paragraph p ON p.id = s.paragraph_id "
-        f"WHERE s.id {_WANTED} AND s.id BETWEEN {sentences[0]} AND {sentences[-1]} ORDER BY s.id",
-        wanted=integers(np.unique(sentences)),
-    )
-    current, section_of = np.unique(rows["section_id"], return_inverse=True)
+def _look_up(
+    db: Connection, table: str, columns: str, ids: np.ndarray, one_by_one: bool = False
+) -> dict[str, np.ndarray]:
+    """A row for each id. `one_by_one` is slower to plan, but DuckDB then unpacks no other row's text."""
+    distinct, row = np.unique(ids, return_inverse=True)
+    bounds = f"id BETWEEN {distinct[0]} AND {distinct[-1]}" if len(ids) else "FALSE"
+    test = in_ranges("id", distinct) if one_by_one else f"id {_WANTED} AND {bounds}"
+    found = db.arrays(f"SELECT {columns} FROM {table} WHERE {test} ORDER BY id", wanted=integers(distinct))
+    return {name: values[row] for name, values in found.items()}
+
+
+def _section_kinds(db: Connection, paragraphs: np.ndarray) -> pa.DictionaryArray:
+    """The kind of each paragraph's section. A plain subsection has the kind of what it is in."""
+    sections = _look_up(db, "paragraph", "section_id", paragraphs)["section_id"]
+    current, section_of = np.unique(sections, return_inverse=True)
     kinds, climbing = np.empty(len(current), object), np.arange(len(current))
     while len(climbing):
-        found = db.arrays(
-            f"SELECT id, kind, coalesce(parent_id, 0) AS parent FROM section WHERE id {_WANTED} ORDER BY id",
-            wanted=integers(np.unique(current)),
-        )
-        at = np.searchsorted(found["id"], current)
-        kinds[climbing], parents = found["kind"][at], found["parent"][at]
-        further = (kinds[climbing] == "section") & (parents > 0)
-        climbing, current = climbing[further], parents[further]
-    return _encoded(kinds).take(section_of[np.searchsorted(rows["id"], sentences)])
+        found = _look_up(db, "section", "kind, coalesce(parent_id, 0) AS parent", current)
+        kinds[climbing] = found["kind"]
+        further = (found["kind"] == "section") & (found["parent"] > 0)
+        climbing, current = climbing[further], found["parent"][further]
+    return _encoded(kinds).take(section_of)
 
 
 def read_lines(db: Connection, sentences: np.ndarray) -> dict[str, np.ndarray]:
-    """The `path` and `text` of these sentences, which are in order and distinct. A recital adds its label."""
-    return db.arrays(
-        "SELECT concat_ws(' ', c.path, CASE WHEN p.kind = 'recital' THEN p.label END) AS path, s.text "
-        "FROM sentence s JOIN paragraph p ON p.id = s.paragraph_id "
-        f"JOIN section c ON c.id = p.section_id WHERE s.id {_WANTED} ORDER BY s.id",
-        wanted=integers(sentences),
-    )
+    """Each sentence's `text`, and the `path` of its section, to which a recital adds its label."""
+    rows = _look_up(db, "sentence", "text, paragraph_id", sentences, one_by_one=len(sentences) <= 100)
+    label = "CASE WHEN kind = 'recital' AND label IS NOT NULL THEN ' ' || label ELSE '' END AS label"
+    paragraphs = _look_up(db, "paragraph", f"section_id, {label}", rows["paragraph_id"])
+    paths = _look_up(db, "section", "path", paragraphs["section_id"])["path"]
+    return {"text": rows["text"], "path": paths + paragraphs["label"]}

@@ -58,6 +58,13 @@ class Layout:
             for page in range(self.pages + 1)
         ]
 
+    @property
+    def continues(self) -> str:
+        """The path of the section in whose midst this part begins, if it does."""
+        if self.page == 1 or self.blocks[0].kind == "section":
+            return ""
+        return self.marked.view.document.sections.path[self.blocks[0].section]
+
     def href(self, position: int) -> str:
         return f"{self._urls[bisect_right(self._firsts, position)]}#{self.prefix}s{position}"
 

@@ -28,6 +28,7 @@ _environment.filters.update(
     figure=lambda value: f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}",
     measure=lambda name: name.replace("rouge", "ROUGE-"),
     kind=lambda name: _KINDS.get(name, name.replace("_", " ")),
+    reference=lambda kind: "whole page" if kind == "summary" else kind.replace("_", " "),
 )
 
 

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 import structdb
+from structdb.document import Document, Paragraph, Section
 from structdb.errors import NotFound, UsageError
 from structdb.store import catalog
 from tests.documents import add, document
@@ -99,6 +100,12 @@ def test_random_text_agrees_with_a_regular_expression(store, monkeypatch):
 def test_a_page_may_begin_inside_a_sentence(duck):
     add(duck, document("Go, go-GO!"))
     assert [matches(duck, "go", offset=i, limit=1) for i in range(3)] == [["Go"], ["go"], ["GO"]]
+
+
+def test_a_recital_is_named_by_its_label(store):
+    recitals = [Paragraph("Fees vary.", "recital", "(7)"), Paragraph("Fees rise.", "recital")]
+    add(store, Document("a", "en", "act", "", [Section("preamble", children=recitals)]))
+    assert store.search("fees").lines["path"].tolist() == ["Preamble (7)", "Preamble"]
 
 
 def test_words_without_spaces_and_overlong_ones_are_found(duck):

@@ -84,6 +84,7 @@ def test_a_long_document_comes_in_parts_that_lose_nothing(duck, monkeypatch):
         page = get(url)
         seen += texts(page, "//div[starts-with(@class, 'text')]/p")
         url, parts = next(iter(page.xpath("//a[@rel='next']/@href")), None), parts + 1
+    assert "Article 16, continued" in said(page)
     assert parts > 3 and seen == [line for line in lines if line[0] != "#"]
     for link in page.xpath("//aside//li/a/@href | //nav[@class='outline']//a/@href")[::4]:
         address, _, anchor = link.partition("#")

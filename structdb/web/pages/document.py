@@ -111,26 +111,11 @@ def read() -> str | tuple[str, int]:
 @pages.get("/sentence")
 def sentence() -> str:
     """A fragment: one sentence's feature values, and what each method made of it."""
-    marked, position = _read(explain=True), whole("s")
-    info = marked.info
-    matrix = store().features(info.key, collection=info.collection, language=info.language)
-    rows = matrix[matrix["position"] == position]
-    if rows.empty:
-        raise NotFound("This sentence is not in the body, so it has no features and is never chosen.")
-    row, metrics = rows.iloc[0], store().metrics()
-    features = [
-        (name, row[name], (matrix[name] < row[name]).mean(), description.partition("\n")[0])
-        for name, description in zip(metrics["name"], metrics["description"], strict=True)
-        if name in matrix.columns[5:]
-    ]
-    verdicts = [
-        (
-            summary.method,
-            next((s for s in summary.sentences if s.position == position), None),
-            marked.rank(i, position),
-        )
-        for i, summary in enumerate(marked.summaries)
-    ]
+    marked, metrics = _read(explain=True), store().metrics()
     return render(
-        "sentence.html", row=row, features=features, verdicts=verdicts, units=len(matrix), info=info
+        "sentence.html",
+        found=marked.inspect(whole("s")),
+        position=whole("s"),
+        language=marked.info.language,
+        descriptions=dict(zip(metrics["name"], metrics["description"], strict=True)),
     )
