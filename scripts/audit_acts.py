@@ -31,6 +31,7 @@ NOT_PROSE_LINE = re.compile(
 )
 WORD = re.compile(r"[^\W\d⁰¹²³⁴⁵⁶⁷⁸⁹]{2,}")
 QUOTED_HEADING = re.compile("‘(?i:part|title|chapter|section) ")
+INSERTED_ARTICLE = re.compile(r"Article \d+[a-z]")
 VOID = {"br", "hr", "img", "col", "meta", "link", "input"}
 INLINE = {"a", "span", "b", "i", "em", "strong", "sup", "sub", "u"}
 
@@ -119,11 +120,11 @@ def count_in_sequence(lines: list[str]) -> int:
 
 
 def unquoted(blocks: list[Block]) -> Iterator[Block]:
-    """The blocks outside any quoted division, which opens after a colon and runs to a closing mark."""
+    """All but headings like "Article 106a" in a quoted division, between a colon and a closing mark."""
     quoting, before = False, ""
     for text, names in blocks:
         quoting = quoting or (before.endswith(":") and bool(QUOTED_HEADING.match(text)))
-        if not quoting:
+        if not (quoting and INSERTED_ARTICLE.fullmatch(text)):
             yield text, names
         quoting, before = quoting and not text.rstrip(".;,").endswith("’"), text
 

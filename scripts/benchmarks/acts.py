@@ -50,8 +50,7 @@ def run_peer(name: str, folder: Path, pages: list[Path]) -> None:
 
 def load(folder: Path, jobs: int) -> Cost:
     with tempfile.TemporaryDirectory() as out:
-        # --replace, as some acts are there twice.
-        options = ["--db", f"{out}/s.duckdb", "--replace", "--jobs", jobs, "--format", "json"]
+        options = ["--db", f"{out}/s.duckdb", "--jobs", jobs, "--format", "json"]
         return timed(*STRUCTDB, "load", folder, *options, cores=jobs)
 
 
