@@ -181,3 +181,10 @@ def test_a_budget_in_sentences_is_met_exactly_and_no_item_is_left_bare(count):
 @pytest.mark.parametrize("unit", ["sentence", "paragraph"])
 def test_a_text_with_next_to_nothing_gives_one_unit(lines, unit):
     assert len(select(view_of(*lines, view=View(unit=unit)), words=100).chosen) == 1
+
+
+def test_neither_the_title_nor_a_near_copy_of_a_chosen_sentence_is_chosen():
+    claim = "his study shows that old hedges hold twice as many wild bees as new hedges on the same farms."
+    lines = ("Old hedges hold more bees.", f"Overall, t{claim}", FILLER, f"T{claim}")
+    chosen = sorted(select(view_of(*lines, title="Old hedges hold more bees"), words=200).chosen)
+    assert chosen in ([1, 2], [2, 3])

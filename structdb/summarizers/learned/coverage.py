@@ -48,6 +48,11 @@ class Coverage:
         worth = self._worth.take(self._gram + self._nth + self._used.take(self._gram), mode="clip")
         return np.bincount(self._owner, worth, len(self._bonus)) + self._bonus
 
+    def repeated(self, candidate: int) -> float:
+        """The share of a candidate's words and pairs that the summary already holds."""
+        own = self._gram[self._starts[candidate] : self._starts[candidate + 1]]
+        return np.count_nonzero(self._used[own]) / max(len(own), 1)
+
     def change(self, candidate: int, by: int) -> None:
         """Add (1) or remove (-1) a candidate."""
         np.add.at(self._used, self._gram[self._starts[candidate] : self._starts[candidate + 1]], by)

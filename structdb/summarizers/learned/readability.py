@@ -113,7 +113,7 @@ def _whole_lists(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _acceptable(view: DocumentView) -> np.ndarray:
-    """Not a formula, a signature, a bare label or a row of figures."""
+    """Not a formula, a signature, the title, a bare label or a row of figures."""
     formal = np.isin(view.kind, _FORMAL) | (view.within("final") >= 0)
     if view.document.info.kind == "act":
         closing, short = phrase(view.language, "closing"), np.flatnonzero(view.length <= _CLOSING_WORDS)
@@ -125,6 +125,8 @@ def _acceptable(view: DocumentView) -> np.ndarray:
     titles = _capitalised(view, alone & (view.length <= _HEADING_WORDS))
     figures = view.total(view.document.vocabulary.kind[view.word_tokens.ids] == NUMBER) > 0.6 * view.length
     faulty = _unusual(view, bare) | _unusual(view, titles) | _unusual(view, figures)
+    title = view.document.info.title.rstrip(".")
+    formal |= _flags(text.rstrip(".") == title for text in view.text)
     return (view.length >= MIN_WORDS) & ~formal & ~faulty
 
 

@@ -20,8 +20,9 @@ OVERHEAD = 1  # words charged for each choice, so that a few full sentences beat
 SENTENCE_OVERHEAD = 10  # the same, when the budget counts sentences
 MERIT = 0.15  # about the matches for each word that one standard deviation of merit brings
 SALIENCE = 0.04  # the bonus for each word, for one standard deviation
-DRAFTED = 0.85
-FILLER = 0.8
+DRAFTED = 0.85  # the share of the budget that is filled before the second pass
+FILLER = 0.8  # of the best density: the least that may fill a reader's last words
+REPEATED = 0.9  # a unit with more of its wording in the summary says nothing new
 
 
 def search(view: DocumentView, inputs: Inputs, prediction: Prediction, selection: Selection) -> list[int]:
@@ -102,10 +103,13 @@ class _Draft:
             fits &= (density >= FILLER * density[new].max()) | (self.spent < DRAFTED * self.selection.limit)
         possible = np.flatnonzero(new & fits)
         added: list[int] = []
-        for pick in possible[by_score(density[possible])[:count]].tolist():
-            if not added or np.all(self._check(slice(pick, pick + 1), finishing)):
+        for pick in possible[by_score(density[possible])].tolist():
+            self.repeats[pick] |= self.coverage.repeated(self.chains[pick, -1]) > REPEATED
+            if np.all(self._check(slice(pick, pick + 1), finishing)):
                 self._hold(pick, 1)
                 added.append(pick)
+            if len(added) == count:
+                break
         self.picks += added
         return added
 

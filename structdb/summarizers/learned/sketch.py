@@ -74,7 +74,7 @@ def sketch(view: DocumentView, extra: Sequence[str] = ()) -> Sketch:
         "form": [np.log1p(view.length), *map(words.unit_mean, shapes), *_punctuation(view)],
         "title": [f(uses > 0) for uses in term_uses for f in (words.unit_mean, lambda v: _share(words, v))],
         "topic": _topic(view, words, pairs, is_term),
-        "echo": [*_echo(view, words, is_term), *_echo(view, pairs, is_term[halves].all(axis=0))],
+        "echo": [*_echo(view, words, is_term), *_echo(view, pairs, is_term[halves[0]] & is_term[halves[1]])],
     }
     cited = _cited(view, pairs)
     features["echo"] += [pairs.unit_mean(pairs.count_in(pair_keys(named[i][0])) > 0) for i in (2, 0)]
