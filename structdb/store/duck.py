@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -70,7 +70,14 @@ def connect(path: Path, read_only: bool, wait: float, config: dict[str, Any] = C
             time.sleep(0.05)
 
 
-def _failure(path: Path, error: duckdb.Error) -> StoreError:
+def _is_ctrl_c(error: Exception) -> bool:
+    """DuckDB wraps it, in one way during a query and in another while it calls back into Python."""
+    return str(error).startswith(("Query interrupted", "KeyboardInterrupt"))
+
+
+def _failure(path: Path, error: duckdb.Error) -> BaseException:
+    if _is_ctrl_c(error):
+        return KeyboardInterrupt()
     cause = str(error).partition("\n")[0].rstrip(".")
     if re.search("Corrupt database|Could not read enough bytes|replaying WAL", cause):
         return StoreError(f"{path} is damaged ({cause}). {RESTORE}")
@@ -121,8 +128,9 @@ class DuckConnection(Connection):
                 self._raw.unregister(name)
         except duckdb.Error as error:
             raise _failure(self.path, error) from None
-        except RuntimeError as error:  # how DuckDB reports Ctrl-C
-            if "interrupted" in str(error):
+        except RuntimeError as error:
+            if _is_ctrl_c(error):
+                self._raw.interrupt()  # its other threads would run on
                 raise KeyboardInterrupt from None
             raise
 
@@ -175,7 +183,8 @@ def user_query(path: Path, sql: str, limit: int | None, seconds: float | None, w
     """Run one SELECT in an instance of its own that can reach nothing but the store's tables."""
     turn = _take_turn(path, wait)
     try:
-        with closing(connect(path, True, wait, _OFFLINE)) as raw:
+        with closing(connect(path, True, wait, _OFFLINE)) as raw, ExitStack() as on_leaving:
+            on_leaving.callback(raw.interrupt)  # after Ctrl-C, closing would wait for the query to end
             # Read-only mode alone would let COPY overwrite the store's own file.
             raw.execute(
                 "SET enable_progress_bar = false; SET enable_external_access = false; "
@@ -189,7 +198,9 @@ def user_query(path: Path, sql: str, limit: int | None, seconds: float | None, w
                 return (
                     result.to_arrow_table() if limit is None else _head(result.to_arrow_reader(2048), limit)
                 )
-    except (duckdb.Error, OSError) as error:  # a streamed result reports errors through Arrow
+    except (duckdb.Error, OSError, RuntimeError) as error:  # a streamed result reports errors through Arrow
+        if _is_ctrl_c(error):
+            raise KeyboardInterrupt from None
         raise QueryError(too_slow(seconds) if "INTERRUPT" in str(error) else str(error)) from None
     finally:
         turn.release()

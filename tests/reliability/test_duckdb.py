@@ -5,6 +5,7 @@ tests/store shows that the store's own file is never opened as an input, or over
 
 import multiprocessing
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -80,6 +81,23 @@ def test_a_forked_child_cannot_write_behind_its_parents_lock(duck):
         child.start()
         child.join()
     assert child.exitcode == 0
+    assert duck.list().empty
+
+
+@pytest.mark.parametrize("way", ["reading", "writing", "sql", "sql with a limit"])
+def test_ctrl_c_stops_a_query(duck, way):
+    endless = "SELECT sum(hash(range)) FROM range(1000000000000)"
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.5, 10)
+            if way.startswith("sql"):
+                duck.sql(endless, limit=None if way == "sql" else 1)
+            with getattr(duck.database, way)() as db, db.transaction():
+                db.rows(endless)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
     assert duck.list().empty
 
 
