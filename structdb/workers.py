@@ -10,7 +10,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -32,6 +32,7 @@ class Workers:
         self.jobs = jobs
         self.cluster = cluster
         self._executor: Executor | None = None
+        self._client: Any = None
         self._cleanup = ExitStack()
         self._deaths: tuple[type[BaseException], ...] = (BrokenExecutor, CancelledError)
 
@@ -56,6 +57,8 @@ class Workers:
     def _connect(self) -> Executor:
         try:
             from distributed import Client, KilledWorker
+            from distributed.client import ClosedClientError
+            from distributed.comm import CommClosedError
         except ImportError:
             raise StructdbError(
                 '--cluster needs Dask. In the checkout, run: pip install ".[cluster]"'
@@ -64,11 +67,18 @@ class Workers:
             client = self._cleanup.enter_context(Client(self.cluster, timeout=10, set_as_default=False))
         except (OSError, ValueError) as error:
             raise StructdbError(f"Cannot reach a Dask scheduler at {self.cluster}: {error}") from None
-        self._deaths += (KilledWorker,)
-        self.jobs = max(2, 2 * len(workers := client.nthreads()))
-        if not workers:
+        self._client = client
+        self._deaths += (KilledWorker, ClosedClientError, CommClosedError)
+        if not client.nthreads():
             warnings.warn(f"Waiting for a worker to join {self.cluster}.", Note, stacklevel=2)
         return client.get_executor(pure=False)
+
+    def _room(self) -> int:
+        """How many tasks may be under way. A cluster's workers come and go."""
+        if self._client and self._client.status == "running":
+            with suppress(OSError):  # a lost scheduler fails the tasks too
+                self.jobs = max(2, 2 * len(self._client.nthreads()))
+        return self.jobs
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """Results in order. Tasks are drawn only as workers need them, which bounds memory."""
@@ -80,7 +90,7 @@ class Workers:
                     warnings.filterwarnings("ignore", "Sending large graph")
                     # As an argument, Dask would search the task for futures and rebuild its parts.
                     running.append(self._executor.submit(partial(_work, _versions(), function, task)))
-                if len(running) > self.jobs:
+                if len(running) > self._room():
                     yield _received(running.popleft())
             while running:
                 yield _received(running.popleft())
