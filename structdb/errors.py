@@ -13,6 +13,10 @@ class BadInput(StructdbError):
     """A file that cannot be read. The message gives the cause; whoever catches it adds the name."""
 
 
+class NoContent(BadInput):
+    """An error page or a blank where a text was expected."""
+
+
 class NotFound(StructdbError, LookupError):
     """No such document, run or store."""
 

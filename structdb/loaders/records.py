@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from structdb.document import Document, Paragraph, Section
-from structdb.errors import BadInput
+from structdb.errors import BadInput, NoContent
 from structdb.loaders.outline import stated_language, text_document
 from structdb.loaders.plain import paragraphs
-from structdb.loaders.source import Source
+from structdb.loaders.registry import Parts
+from structdb.loaders.source import Problem, Source
 
 # In order of preference. "reference" is the text in EUR-Lex-Sum, and the summary elsewhere.
 TEXT_FIELDS = (
@@ -38,7 +39,7 @@ def parse_json(text: str) -> Any:
         raise BadInput("JSON that is nested too deeply, or has a number with too many digits.") from None
 
 
-def read_record(source: Source, language: str | None) -> list[Document | BadInput]:
+def read_record(source: Source, language: str | None) -> Parts:
     value = parse_json(source.text())
     if not isinstance(value, dict):
         raise BadInput('not a JSON object. Write each record as {"text": ..., "summary": ...}.')
@@ -46,13 +47,11 @@ def read_record(source: Source, language: str | None) -> list[Document | BadInpu
     language = stated_language(_scalar(record, "language", "lang"), language)
     celex = _scalar(record, "celex_id")
     if _CELEX.fullmatch(celex) and "reference" in record:
-        return _act_and_summary(record, celex.upper(), source.filename, language)
+        return _act_and_summary(record, celex.upper(), source, language)
     return [_text_and_summary(record, source.filename, language)]
 
 
-def _act_and_summary(
-    record: Record, celex: str, filename: str, language: str | None
-) -> list[Document | BadInput]:
+def _act_and_summary(record: Record, celex: str, source: Source, language: str | None) -> Parts:
     from structdb.loaders.eurlex import read_act_text
     from structdb.loaders.summaries import read_summary_text
 
@@ -60,10 +59,10 @@ def _act_and_summary(
         try:
             text = "\n".join(_strings(record.get(field), field))
             if not text.strip():
-                raise BadInput("it is empty.")
-            return reader(text, filename=filename, **options)
+                raise NoContent("it is empty.")
+            return reader(text, filename=source.filename, **options)
         except BadInput as error:
-            return BadInput(f'"{field}" of {celex}: {error}')
+            return type(error)(f'"{field}" of {celex}: {error}')
 
     act = attempt("reference", read_act_text, key=celex, language=language)
     if "summary" not in record:
@@ -71,6 +70,12 @@ def _act_and_summary(
     if isinstance(act, Document):
         language = language or act.language
     summary = attempt("summary", read_summary_text, celex=celex, language=language)
+    if isinstance(summary, NoContent) and isinstance(act, Document):
+        # A gap in a published data set is not a fault that its user can mend.
+        return [
+            act,
+            Problem(f"{source.name} ({celex})", "its summary is blank or an error page", refused=False),
+        ]
     if isinstance(summary, Document):
         summary.covers = [act.work_key if isinstance(act, Document) else celex]
     return [act, summary]

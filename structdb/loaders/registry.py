@@ -7,7 +7,7 @@ from structdb.document import Document
 from structdb.errors import BadInput
 from structdb.loaders.source import Problem, Source
 
-Parts = Sequence[Document | BadInput]
+Parts = Sequence[Document | BadInput | Problem]
 Loader = Callable[[Source, str | None], Parts | None]
 _LOADERS: list[tuple[int, Loader]] = []
 
@@ -43,7 +43,7 @@ def read_parts(source: Source, language: str | None = None) -> list[Document | P
         parts = _dispatch(source, language)
     except BadInput as error:
         parts = [error]
-    return [part if isinstance(part, Document) else Problem(source.name, str(part)) for part in parts]
+    return [Problem(source.name, str(part)) if isinstance(part, BadInput) else part for part in parts]
 
 
 def _dispatch(source: Source, language: str | None) -> Parts:

@@ -83,10 +83,15 @@ def test_a_eur_lex_sum_row_is_an_act_and_a_summary_of_that_act_alone():
     assert (summary.kind, summary.key, summary.covers) == ("summary", "summary:32030R0001", ["32030R0001"])
 
 
-@pytest.mark.parametrize("summary", ["", None, 5, "The requested document does not exist."])
-def test_an_unreadable_summary_is_reported_and_its_act_is_kept(summary):
+@pytest.mark.parametrize("summary", ["", None, "The requested document does not exist."])
+def test_a_row_that_lacks_its_summary_is_named_as_skipped_and_its_act_is_kept(summary):
     act, problem = parts({"celex_id": "32030R0001", "reference": ACT, "summary": summary})
-    assert act.key == "32030R0001"
+    assert (act.key, problem.name, problem.refused) == ("32030R0001", "r.jsonl:7 (32030R0001)", False)
+
+
+def test_an_unreadable_summary_is_refused_and_its_act_is_kept():
+    act, problem = parts({"celex_id": "32030R0001", "reference": ACT, "summary": 5})
+    assert act.key == "32030R0001" and problem.refused
     assert problem.name == "r.jsonl:7" and problem.reason.startswith('"summary" of 32030R0001')
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import islice
 
 from structdb.document import Document, Paragraph
-from structdb.errors import BadInput
+from structdb.errors import NoContent
 from structdb.loaders.eurlex.celex import find_celex, work_key
 from structdb.loaders.summaries.build import build_document, key_in_filename, stated_id
 from structdb.loaders.summaries.glue import repair_glued_items
@@ -70,7 +70,7 @@ def read_summary_text(
     mark_headings(blocks)
     assign_roles(blocks)
     if not any(block.role for block in blocks) and (missing := _MISSING.search(text)):
-        raise BadInput(f'this is an EUR-Lex error page ("{missing[0]}"), not a summary; download it again')
+        raise NoContent(f'this is an EUR-Lex error page ("{missing[0]}"), not a summary; download it again')
 
     left_out: Counter[str] = Counter()
     menus = _cut_menus(blocks)
