@@ -1,5 +1,7 @@
 """Errors that are the user's to act on. Each message gives the cause and the next step."""
 
+RESTORE = "Restore a backup, or load the files into a new store."
+
 
 class StructdbError(Exception):
     """Base of every expected failure; the command line prints it without a traceback and exits 1."""

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 ONE_SELECT = "Give exactly one SELECT. Nothing was run."
 WHOLE = "What was stored is whole; run the command again to finish."
-RESTORE = "Restore a backup, or load the files into a new store."
 
 
 class Connection(ABC):

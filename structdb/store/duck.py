@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from structdb.errors import QueryError, StoreBusy, StoreError
-from structdb.store.connection import ONE_SELECT, RESTORE, WHOLE, Connection, deadline, too_slow
+from structdb.errors import RESTORE, QueryError, StoreBusy, StoreError
+from structdb.store.connection import ONE_SELECT, WHOLE, Connection, deadline, too_slow
 
 if TYPE_CHECKING:
     import pyarrow as pa

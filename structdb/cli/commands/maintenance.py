@@ -10,7 +10,7 @@ import click
 from structdb.cli import options
 from structdb.cli.app import cli
 from structdb.cli.output import note, print_json
-from structdb.store.connection import RESTORE
+from structdb.errors import RESTORE
 
 if TYPE_CHECKING:
     from structdb import Store
