@@ -145,7 +145,7 @@ def test_a_document_is_read_by_keyboard_and_without_colour(visit, duck_library):
 
 
 def test_new_settings_keep_the_readers_place(visit, duck):
-    add(duck, document(*(f"Rule number {i} holds." for i in range(200))))
+    add(duck, document(*(f"Rule {i} holds." if i % 100 else f"# Part {i}" for i in range(200))))
     page = visit(duck)
     page.goto("/document?key=doc&method=lead")
     page.locator("#s150").scroll_into_view_if_needed()
@@ -153,6 +153,7 @@ def test_new_settings_keep_the_readers_place(visit, duck):
     page.get_by_role("button", name="Apply").click()
     expect(page).to_have_url(re.compile("shade=tfidf"))
     expect(page.locator(".shaded #s150")).to_be_in_viewport()
+    expect(page.locator(".outline [aria-current]")).to_have_text("Part 100")
 
 
 def test_every_page_fits_a_narrow_dark_screen(visit, duck_library):

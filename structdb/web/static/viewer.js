@@ -85,19 +85,16 @@ function keepPlace({ target: form }) {
 
 function followOutline() {
   const outline = document.querySelector(".outline");
-  const observer = new IntersectionObserver(
-    (entries) => {
-      const heading = entries.findLast((entry) => entry.isIntersecting)?.target;
-      const link = heading && outline.querySelector(`a[href="#${heading.id}"]`);
-      if (!link) return;
-      outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      link.setAttribute("aria-current", "location");
-      const offset = link.offsetTop - outline.scrollTop;
-      if (offset < 0 || offset > outline.clientHeight - 40) outline.scrollTop = link.offsetTop - outline.clientHeight / 3;
-    },
-    { rootMargin: "0px 0px -75% 0px" },
-  );
-  all(".text > [id]").forEach((heading) => observer.observe(heading));
+  const headings = all(".text > [id]");
+  addEventListener("scroll", () => {
+    const heading = headings.findLast((one) => one.getBoundingClientRect().top < innerHeight / 4);
+    const link = heading && outline.querySelector(`a[href="#${heading.id}"]`);
+    if (!link || link.ariaCurrent) return;
+    outline.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    link.ariaCurrent = "location";
+    const offset = link.offsetTop - outline.scrollTop;
+    if (offset < 0 || offset > outline.clientHeight - 40) outline.scrollTop = link.offsetTop - outline.clientHeight / 3;
+  });
 }
 
 if (inspector) {
