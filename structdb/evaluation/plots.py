@@ -110,6 +110,8 @@ def _axis_top(values: np.ndarray) -> float:
 
 def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False) -> None:
     """Figure 1 of Zmiycharov et al. (2022)."""
+    from matplotlib.ticker import MaxNLocator
+
     x, y = (lengths[name].to_numpy(float) for name in ("summary_words", "text_words"))
     title = f"Summary length against text length, {len(x):,} item{'s' * (len(x) > 1)}"
     with _figure(out, overwrite, 6.8, 4.6, title) as figure:
@@ -128,12 +130,12 @@ def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False
             line, margin = regression(x, y, at)
             fit = f" (r = {np.corrcoef(x, y)[0, 1]:.2f})" if np.ptp(y) else ""
             axes.plot(at, line, color=_COLOURS[1], label=f"Least squares{fit}")
-            band = {"color": _COLOURS[1], "alpha": 0.2, "linewidth": 0, "label": "95% confidence interval"}
-            axes.fill_between(at, line - margin, line + margin, **band)
+            label = "95% confidence interval"
+            axes.fill_between(at, line - margin, line + margin, fc=_COLOURS[1], alpha=0.2, label=label)
             figure.legend(loc="outside lower center", ncols=2 if above.any() else 3)
         axes.set(xlim=(0, 1.05 * x.max()), ylim=(0, top))
         for axis in (axes.xaxis, axes.yaxis):
-            axis.get_major_locator().set_params(integer=True)
+            axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 2.5, 5, 10]))
             axis.set_major_formatter("{x:,.0f}")
 
 

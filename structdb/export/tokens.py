@@ -34,14 +34,14 @@ class TokenFormat(DocumentFormat):
 
     def described(self, vocabulary: Vocabulary) -> np.ndarray:
         """`describe_token` for each token of a batch. A composed token's stem joins those of its pieces."""
-        if type(self) not in vocabulary.cache:
+        if self.name not in vocabulary.cache:
             stemmer, parts = self.view.stemmer, vocabulary.parts.tolist()
             simple = stem_words(stemmer, vocabulary.lower) if stemmer else vocabulary.stem
             pieces = [simple[part] or vocabulary.lower[part] for part in parts]
             stems = ("-".join(pieces[a:b]) or None for a, b in pairwise(vocabulary.part_starts.tolist()))
             lines = map(self.describe_token, vocabulary.text, vocabulary.lower, stems)
-            vocabulary.cache[type(self)] = np.array(list(lines), object)
-        return vocabulary.cache[type(self)]
+            vocabulary.cache[self.name] = np.array(list(lines), object)
+        return vocabulary.cache[self.name]
 
 
 def blocks(passage: Passage) -> Iterator[Block]:
