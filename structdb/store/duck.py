@@ -7,7 +7,7 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -145,6 +145,10 @@ class DuckConnection(Connection):
     def append(self, table: str, rows: pa.Table) -> None:
         with self._running(incoming=rows):
             self._raw.execute(f"INSERT INTO {table} BY NAME SELECT * FROM incoming")
+
+    def transaction(self, write: bool = True) -> AbstractContextManager[None]:  # type: ignore[override]
+        # No writer can open the file beside a reader, and a transaction would keep each `wanted` in memory.
+        return super().transaction(write) if self._turn else nullcontext()
 
     def _begin(self, write: bool) -> None:
         self.rows("BEGIN")
