@@ -134,7 +134,7 @@ def _score_sets(db: Connection, sets: np.ndarray) -> Found:
         "paragraph_id, coalesce(sentence_id, 0) AS sentence "
         f"FROM metric_scoring WHERE {in_ranges('id', firsts, np.maximum(units, 0))} ORDER BY id"
     )
-    starts: np.ndarray = np.searchsorted(rows["id"], firsts)
+    starts = np.searchsorted(rows["id"], sets[:, 1])
     whole = np.searchsorted(rows["id"], firsts + units) - starts == units
     yield "score_set", "some of its values are missing", ids[~whole]
 
