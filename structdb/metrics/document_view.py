@@ -40,7 +40,7 @@ class Lexicon:
             is_stopword = vocabulary.is_stopword
             if view.stop_list is not None:
                 is_stopword = np.array([word in view.stop_list for word in vocabulary.lower], bool)
-            forms = {"word": vocabulary.text, "lower": vocabulary.lower, "stem": vocabulary.stem}[view.terms]
+            forms = getattr(vocabulary, "text" if view.terms == "word" else view.terms)
             if view.stemmer:
                 forms = stem_words(view.stemmer, vocabulary.lower)
             term_of, terms = number_strings(forms)

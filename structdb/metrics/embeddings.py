@@ -7,7 +7,6 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -20,6 +19,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _CHUNK = 1024  # texts encoded between saves, so that an interrupted run keeps its work
 _LOCK_SECONDS = 120
+_last_loaded: dict[str, Any] = {}  # one model, by its identity
 
 
 @once_per_view
@@ -58,7 +58,7 @@ def _name(encoder: str | None) -> str:
 def encoder_identity(encoder: str | None = None) -> str:
     """A hash that changes with the model: with a folder's files, or with a name's downloaded revision."""
     if not find_spec("sentence_transformers"):
-        raise StructdbError("Embeddings need an extra. Install it with: pip install 'structdb[embeddings]'")
+        raise StructdbError('Embeddings need an extra. In the checkout, run: pip install ".[embeddings]"')
     name = _name(encoder)
     state: object
     if Path(name).is_dir():
@@ -80,18 +80,23 @@ def encoder_identity(encoder: str | None = None) -> str:
     return hashlib.sha256(repr((name, state)).encode()).hexdigest()[:16]
 
 
-@lru_cache(maxsize=2)
 def _load(name: str, identity: str) -> tuple[Any, str]:
     """The model, on a GPU if there is one, and its identity now. A plain encoder gets mean pooling."""
+    if identity in _last_loaded:
+        return _last_loaded[identity], identity
     from sentence_transformers import SentenceTransformer
 
+    _last_loaded.clear()
     try:
-        return SentenceTransformer(name), encoder_identity(name)
+        model = SentenceTransformer(name)
     except Exception as error:  # the hub, the tokeniser and the weights each fail in their own ways
         cause = str(error).strip().partition("\n")[0]
         raise StructdbError(
             f"Cannot load the encoder {name}: {cause} Give --encoder a Hugging Face name or a model's folder."
         ) from error
+    identity = encoder_identity(name)
+    _last_loaded[identity] = model
+    return model, identity
 
 
 def cache_folder() -> Path:

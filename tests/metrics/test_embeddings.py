@@ -111,7 +111,7 @@ def test_bad_encoders_and_caches_are_named(bert, tmp_path, cache):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(StructdbError, match=r"structdb\[embeddings\]"):
+    with pytest.raises(StructdbError, match=r"\[embeddings\]"):
         kmeans(view_of(*TEXTS), sentences=1)
 
 
@@ -132,6 +132,7 @@ def test_kmeans_takes_the_middle_of_each_cluster(monkeypatch):
 
 
 @pytest.mark.parametrize("view", VIEWS, ids=str)
+@pytest.mark.filterwarnings("ignore:A document with no text")
 def test_kmeans_gives_exactly_k_under_every_view(bert, view):
     short = [[], ["Tax"], ["* * *"], ["Fees are due."] * 5]
     for tree in [long_tree(20), *(document("# Article 1", *lines) for lines in short)]:

@@ -23,7 +23,7 @@ def _sums(counts: sparse.csr_array, units: np.ndarray, weights: np.ndarray) -> n
     return np.add.reduceat(counts.data[cells] * weights[counts.indices[cells]], sizes.cumsum() - sizes)
 
 
-@method("sumbasic", metrics=("average_frequency",))
+@method("sumbasic")
 def sumbasic(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """Of the sentences with the likeliest term, the one whose terms are likeliest on average; and again.
 
