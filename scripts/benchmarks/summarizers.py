@@ -1,12 +1,11 @@
 """The classic summarisers beside sumy's, on stored PLOS articles: CPU time on one core, and ROUGE-1.
 
 Our time is that of a whole experiment on a store without scores: reading, scoring, choosing, ROUGE and
-writing. Sumy's is that of splitting its words and ranking. Imports are left out of both. Sumy gets a sample
+writing. Sumy's is that of splitting its words and ranking. Start-up is left out of both. Sumy gets a sample
 of the stored articles, evenly spaced by length; on those, both choose from the same sentences under the same
 budget, the abstract's length. The default sample is enough for the times; ROUGE needs a larger one.
 """
 
-import random
 import shutil
 import tempfile
 import time
@@ -21,30 +20,33 @@ import structdb
 from structdb.summarizers.registry import Settings, method
 from structdb.summarizers.selection import Selection
 
-STORED = 400
 
+def register_peer(name: str) -> list[tuple[float, float]]:
+    """Make sumy's method one of ours, so that one selector and one ROUGE serve both.
 
-def register_peer(name: str) -> list[float]:
-    """Make sumy's method one of ours, so that one selector and one ROUGE serve both. Returns its timings."""
+    Returns a list that gets each article's seconds for splitting words and for ranking.
+    """
     rank, seconds = sumy_peer.ranker(name), []
 
     @method(f"sumy-{name}")
     def choose(view: structdb.DocumentView, selection: Selection, settings: Settings) -> None:
         texts, start = view.text, time.process_time()
-        ranked = rank(sumy_peer.document(texts))
-        seconds.append(time.process_time() - start)
+        document = sumy_peer.document(texts)
+        _, split = document.words, time.process_time()
+        ranked = rank(document)
+        seconds.append((split - start, time.process_time() - split))
         selection.take(-np.argsort(ranked).astype(float))
 
     return seconds
 
 
-def run(stored: Path, name: str) -> tuple[float, pd.Series]:
+def run(stored: Path, *names: str) -> tuple[float, pd.Series]:
     """The CPU time an article of an experiment on a copy of the store, and each item's ROUGE-1."""
     store = structdb.open(shutil.copy(stored, stored.with_stem("copy")))
     start = time.process_time()
-    scores = store.experiment(methods=[name]).per_item
+    scores = store.experiment(methods=names).per_item
     rouge = 100 * scores[scores.measure == "rouge1"].set_index("item").f1
-    return (time.process_time() - start) / len(rouge), rouge
+    return (time.process_time() - start) / rouge.index.nunique(), rouge
 
 
 def speeds(ours: float, theirs: float) -> tuple[str, ...]:
@@ -52,28 +54,29 @@ def speeds(ours: float, theirs: float) -> tuple[str, ...]:
 
 
 def compare(articles: Path, folder: Path, sample_size: int, kl_sample_size: int) -> None:
-    stored, files = folder / "stored.duckdb", sorted(articles.glob("journal*.xml"))
-    structdb.open(stored).load(random.Random(0).sample(files, min(STORED, len(files))))
-    run(stored, "lsa")  # for the imports, and to find the items
+    stored, five = folder / "stored.duckdb", [name for name in sumy_peer.SUMMARIZERS if name != "kl"]
+    structdb.open(stored).load(articles)
+    together, _ = run(stored, *five)  # also finds the items
     for size in {sample_size, kl_sample_size}:
         sample = sumy_peer.sample(articles, stored.with_stem("copy"), size)
         structdb.open(folder / f"{size}.duckdb").load(sample)
     header("Method", "ms an article", "sumy's", "Times sumy", "Sample", "ROUGE-1", "sumy's", "Gain, 95%")
-    totals = np.zeros(2)
+    seconds = {}
     for name in sumy_peer.SUMMARIZERS:
         small = folder / f"{kl_sample_size if name == 'kl' else sample_size}.duckdb"
         timings = register_peer(name)
-        (seconds, _), (_, ours), (_, theirs) = run(stored, name), run(small, name), run(small, f"sumy-{name}")
-        times, gain = np.array([seconds, np.mean(timings)]), ours - theirs
-        totals += times * (name != "kl")
+        (alone, _), (_, ours), (_, theirs) = run(stored, name), run(small, name), run(small, f"sumy-{name}")
+        seconds[name], gain = (alone, *np.mean(timings, axis=0)), ours - theirs
         rouge = f"{ours.mean():.1f}", f"{theirs.mean():.1f}", f"{gain.mean():+.1f} ± {1.96 * gain.sem():.1f}"
-        row(f"`{name}`", *speeds(*times), len(ours), *rouge)
-    row("all but `kl`", *speeds(*totals), *[""] * 4)
+        row(f"`{name}`", *speeds(alone, sum(seconds[name][1:])), len(ours), *rouge)
+    apart, splitting, ranking = np.sum([seconds[name] for name in five], axis=0)
+    row("The first five, summed", *speeds(apart, splitting + ranking), *[""] * 4)
+    row("The first five, reading once", *speeds(together, splitting / len(five) + ranking), *[""] * 4)
 
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--articles", type=int, default=30, help=f"in sumy's sample, of {STORED}")
+    arguments.add_argument("--articles", type=int, default=30, help="in sumy's sample")
     arguments.add_argument("--kl-articles", type=int, default=5, help="the same for KL, which is very slow")
     options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as folder:
