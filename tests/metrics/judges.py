@@ -7,6 +7,7 @@ from itertools import groupby
 from statistics import fmean
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from structdb.metrics.library.cues import cue_table
 
@@ -48,6 +49,13 @@ def tf_isf_vectors(doc):
         {term: count * math.log(len(doc.units) / holders[term]) for term, count in Counter(u.terms).items()}
         for u in doc.units
     ]
+
+
+def sublinear_vectors(doc):
+    if not any(unit.terms for unit in doc.units):
+        return [{} for _ in doc.units]
+    rows = TfidfVectorizer(analyzer=lambda unit: unit.terms, sublinear_tf=True).fit_transform(doc.units)
+    return [dict(zip(row.indices.tolist(), row.data.tolist(), strict=True)) for row in rows]
 
 
 def cosine(a, b):
@@ -221,7 +229,7 @@ JUDGES = {
     "position_in_section": lambda doc: [
         (n - i + 1) / n for *_, i, n in places(u.around[0] for u in doc.units)
     ],
-    "lexrank": lambda doc: pagerank(tf_isf_vectors(doc), cosine),
+    "lexrank": lambda doc: pagerank(sublinear_vectors(doc), cosine),
     **{f"rouge{n}_{m}": partial(rouge, n, m) for n in (1, 2) for m in ("precision", "recall", "f1")},
     **{
         judge.__name__: judge

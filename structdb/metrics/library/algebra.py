@@ -47,12 +47,15 @@ def tf_isf_cells(view: DocumentView) -> np.ndarray:
     return view.counts.data * np.log(len(view) / spread(view))[view.counts.indices]
 
 
+def normalized(view: DocumentView, per_cell: np.ndarray) -> np.ndarray:
+    """Weights for the cells of `view.counts`, scaled so that each row has length 1 (or 0)."""
+    return divide(per_cell, np.sqrt(unit_sums(view, per_cell**2))[cell_unit(view)])
+
+
 @once_per_view
 def unit_vectors(view: DocumentView) -> sparse.csr_array:
     """TF-ISF rows of length 1 (or 0), so that a product of two is their cosine."""
-    weights = tf_isf_cells(view)
-    norms = np.sqrt(unit_sums(view, weights**2))
-    return with_values(view.counts, divide(weights, norms[cell_unit(view)]))
+    return with_values(view.counts, normalized(view, tf_isf_cells(view)))
 
 
 def one_thread() -> AbstractContextManager[Any]:

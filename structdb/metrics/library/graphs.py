@@ -7,14 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.library.algebra import (
-    divide,
-    one_thread,
-    spread,
-    unit_sums,
-    unit_vectors,
-    with_values,
-)
+from structdb.metrics.library.algebra import divide, normalized, one_thread, spread, unit_sums, with_values
 from structdb.metrics.registry import metric
 
 DAMPING = 0.85
@@ -68,14 +61,17 @@ def textrank(view: DocumentView) -> np.ndarray:
     return _pagerank(edges, len(view))
 
 
-@metric("lexrank", version=1)
+@metric("lexrank", version=2)
 def lexrank(view: DocumentView) -> np.ndarray:
     """PageRank (damping 0.85) where two units' edge weighs the cosine of their TF-ISF vectors.
 
-    Weights are as in `tf_isf`. The mean is 1 if every unit has an edge, and a unit without any has 0.15.
+    A term weighs (1 + ln count) × (1 + ln((units + 1) / (units with the term + 1))), as in scikit-learn's
+    sublinear TF-IDF. The mean is 1 if every unit has an edge, and a unit without any has 0.15.
     The continuous LexRank of Erkan and Radev (2004), which needs no threshold.
     """
-    vectors = with_values(view.counts, unit_vectors(view).data * _is_shared(view))
+    rarity = 1 + np.log((len(view) + 1) / (spread(view) + 1))
+    weights = (1 + np.log(view.counts.data)) * rarity[view.counts.indices]
+    vectors = with_values(view.counts, normalized(view, weights) * _is_shared(view))
     transposed = vectors.T
     loops = unit_sums(view, vectors.data**2)
     return _pagerank(lambda x: vectors @ (transposed @ x) - loops * x, len(view))
