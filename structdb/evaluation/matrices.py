@@ -78,7 +78,7 @@ class Request:
         facts |= {"path": np.array(view.path, object), "text": np.array(view.text, object)}
         # A user's metric may be named like one of those columns.
         return facts | {
-            f"metric:{name}" if name in facts else name: view.values.get(name, blank)
+            f"metric:{name}" if name in (*facts, "collection") else name: view.values.get(name, blank)
             for name in (planned.metric.name for planned in self.plan.metrics)
         }
 
