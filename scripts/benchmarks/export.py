@@ -4,8 +4,6 @@ Each command is a whole process, on DuckDB. With --memory, the table is instead 
 store grows: the corpus is loaded again and again, into new collections.
 """
 
-import argparse
-import os
 import shutil
 import subprocess
 import sys
@@ -13,19 +11,16 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from common import STRUCTDB, header, parser, row, timed
+
 FORMATS = "from structdb.export.registry import all_formats; print(*all_formats())"
 MATRICES = ("csv", "parquet")
 
 
 def measure(*arguments: object) -> tuple[float, float]:
     """CPU seconds and peak megabytes. This process stays small, as a child's peak starts from its own."""
-    with tempfile.TemporaryFile() as log:
-        command = [sys.executable, "-m", "structdb", *map(str, arguments)]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=log, stderr=log).pid, 0)
-        log.seek(0)
-        if status and b" loaded (" not in (said := log.read()):  # a load may refuse an error page
-            sys.exit(said.decode())
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    cost = timed(*STRUCTDB, *arguments)
+    return cost.cpu, cost.megabytes
 
 
 def sample(corpus: Path, source: str, step: int, folder: Path) -> Path:
@@ -35,7 +30,7 @@ def sample(corpus: Path, source: str, step: int, folder: Path) -> Path:
         shutil.copy(path, folder)
     for path in (corpus / source).glob("*.jsonl"):
         with path.open("rb") as rows, (folder / path.name).open("wb") as out:
-            out.writelines(row for number, row in enumerate(rows) if number % step == 0)
+            out.writelines(line for number, line in enumerate(rows) if number % step == 0)
     return folder
 
 
@@ -65,19 +60,19 @@ def peaks(source: Path, store: Path, formats: list[str], copies: list[int]) -> I
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    corpus = os.environ.get("STRUCTDB_CORPUS")
-    parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
-    parser.add_argument("--sources", nargs="+", default=["plos", "eur-lex-sum"], help="folders of the corpus")
-    parser.add_argument("--step", type=int, default=3, help="take every n-th article or row; 1 takes all")
-    parser.add_argument("--formats", nargs="+", help="default: all")
-    parser.add_argument("--memory", nargs="+", type=int, metavar="COPIES", help="such as: 1 2 4")
-    given = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument(
+        "--sources", nargs="+", default=["plos", "eur-lex-sum"], help="folders of the corpus"
+    )
+    arguments.add_argument("--step", type=int, default=3, help="take every n-th article or row; 1 takes all")
+    arguments.add_argument("--formats", nargs="+", help="default: all")
+    arguments.add_argument("--memory", nargs="+", type=int, metavar="COPIES", help="such as: 1 2 4")
+    given = arguments.parse_args()
     formats = given.formats or subprocess.check_output([sys.executable, "-c", FORMATS], text=True).split()
 
     by_time = ["Command", "CPU s", "Against load", "Peak MB"]
     columns = ["Copies", *(f"{format}, peak MB" for format in formats)] if given.memory else by_time
-    print(f"| Corpus | {' | '.join(columns)} |\n|---|---|{'--:|' * (len(columns) - 1)}")
+    header("Corpus", *columns)
     for name in given.sources:
         with tempfile.TemporaryDirectory(prefix="structdb-export-") as folder:
             source, store = (
@@ -87,8 +82,8 @@ def main() -> None:
             rows = (
                 peaks(source, store, formats, given.memory) if given.memory else times(source, store, formats)
             )
-            for row in rows:
-                print(f"| {name} | {' | '.join(map(str, row))} |", flush=True)
+            for cells in rows:
+                row(name, *cells)
 
 
 if __name__ == "__main__":

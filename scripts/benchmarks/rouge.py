@@ -5,7 +5,6 @@ A pair is a human summary and as many of its document's first sentences as match
 that vocabulary. Each figure is the best CPU time of three runs, with stem caches emptied before each.
 """
 
-import argparse
 import json
 import os
 import time
@@ -17,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import rouge_score.rouge_scorer
 import rouge_score_rs
+from common import header, parser, row
 from lxml import etree
 
 from structdb import ragged
@@ -49,8 +49,8 @@ def articles(corpus: Path) -> Iterator[Item]:
 def acts(corpus: Path) -> Iterator[Item]:
     for path in sorted((corpus / "eur-lex-sum").glob("*.json*")):
         with path.open(encoding="utf-8") as file:
-            for row in map(json.loads, file):
-                yield sentences(row["summary"].split("\n")), sentences(row["reference"].split("\n"))
+            for pair in map(json.loads, file):
+                yield sentences(pair["summary"].split("\n")), sentences(pair["reference"].split("\n"))
 
 
 def lead(summary: Text, body: Text) -> Text:
@@ -127,26 +127,17 @@ def compare(items: list[Item], stem: bool) -> Iterator[tuple[str, float, str, fl
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    corpus = os.environ.get("STRUCTDB_CORPUS")
-    parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
-    parser.add_argument("--pairs", type=int, default=1000)
-    options = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--pairs", type=int, default=1000)
+    options = arguments.parse_args()
     os.environ["RAYON_NUM_THREADS"] = "1"
-    print("| Texts | Stemmed | Job | Pairs/s | Peer | Its pairs/s | Ratio |\n|---|---|---|---|---|---|---|")
+    header("Texts", "Stemmed", "Job", "Pairs/s", "Peer", "Its pairs/s", "Ratio")
     for source in (articles, acts):
         items = list(islice(source(options.corpus), options.pairs))
         for stem in (True, False):
             for job, ours, peer, theirs in compare(items, stem):
-                cells = [
-                    source.__name__,
-                    "yes" if stem else "no",
-                    job,
-                    f"{ours:,.0f}",
-                    peer,
-                    f"{theirs:,.0f}",
-                ]
-                print(f"| {' | '.join(cells)} | {ours / theirs:.1f}x |", flush=True)
+                rates = f"{ours:,.0f}", peer, f"{theirs:,.0f}", f"{ours / theirs:.1f}"
+                row(source.__name__, "yes" if stem else "no", job, *rates)
 
 
 if __name__ == "__main__":

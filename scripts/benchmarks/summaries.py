@@ -1,11 +1,10 @@
 """How many real summaries are read, how many have Key points, and how well position alone finds them."""
 
-import argparse
 import json
-import os
 from contextlib import suppress
-from pathlib import Path
 from unittest.mock import patch
+
+from common import header, parser, row
 
 from structdb.document import Document, Paragraph, Section
 from structdb.errors import BadInput
@@ -33,17 +32,12 @@ def measure(name: str, sources: list[Source], *, rows: bool = False) -> None:
                 placed = key_points(parse(source))
             same += bool(points) and placed == points
             invented += bool(placed) and not points
-    print(f"| {name} | {loaded} of {len(sources)} | {found} | {same} | {invented} |")
+    row(name, f"{loaded} of {len(sources)}", found, same, invented)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    folder = os.environ.get("STRUCTDB_CORPUS")
-    parser.add_argument("--corpus", type=Path, default=folder, required=not folder)
-    corpus = parser.parse_args().corpus
-
-    print("| Summaries | Read | With Key points | Same by position alone | Invented by position |")
-    print("|---|---|---|---|---|")
+    corpus = parser(__doc__).parse_args().corpus
+    header("Summaries", "Read", "With Key points", "Same by position alone", "Invented by position")
     for group in sorted((corpus / "eurlex/summaries").iterdir()):
         measure(group.name, [Source(str(path), path.name, path.read_bytes()) for path in group.iterdir()])
     sources = []
