@@ -191,7 +191,9 @@ def test_the_manuals_schema_change_works(filled, tmp_path):
     for folder in ("structdb", "migrations"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "alembic.ini", tmp_path)
-    page = (ROOT / "docs/reliability.md").read_text("utf-8").partition("## Changing the schema")[2]
+    page = (
+        (ROOT / "docs/reliability.md").read_text("utf-8").split("## Changing the schema")[1].split("\n## ")[0]
+    )
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"STRUCTDB_DB": filled, "PYTHONPATH": str(tmp_path), "PATH": path}
     before = content(structdb.open(filled))
