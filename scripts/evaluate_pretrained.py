@@ -16,8 +16,7 @@ import structdb
 from structdb.evaluation.results import Result
 from structdb.summarizers.learned.predictor import Prediction
 from structdb.summarizers.learned.statistics import Statistics
-from structdb.summarizers.methods.learned import pretrained, shipped_model
-from structdb.summarizers.model import Model
+from structdb.summarizers.methods.learned import pretrained
 from structdb.summarizers.registry import Settings, all_methods, method
 from structdb.summarizers.selection import MIN_WORDS, Selection
 
@@ -108,11 +107,7 @@ def from_html(corpus: Path, folder: Path) -> None:
 def french(corpus: Path, folder: Path) -> None:
     store = structdb.open(folder / "french.duckdb")
     store.load([corpus / "eurlex/summaries/fr", *sorted(corpus.glob("eurlex/acts/*/*.fr.html"))])
-    acts = shipped_model("acts")
-    forgetful = Model(acts.method, acts.meta | {"works": []}, acts.arrays)
-    every = store.experiment(methods=[*BASELINES, "learned"], model=forgetful)
-    unseen = store.experiment(methods=[*BASELINES, "learned"], model=acts)
-    table("French pairs, with the acts model", {"Unseen works": unseen, "Also those seen in English": every})
+    table("French pairs", {"French": store.experiment(methods=[*BASELINES, "pretrained"])})
 
 
 def main() -> None:
