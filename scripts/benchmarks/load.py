@@ -5,6 +5,7 @@ writes DocBin files. It and `--jobs 1` are held to one core. Each side counts it
 """
 
 import json
+import sys
 import tempfile
 from itertools import islice
 from pathlib import Path
@@ -22,7 +23,11 @@ def peer(folder: Path, out: Path) -> None:
     while batch := list(islice(files, 200)):
         stored = DocBin(attrs=["ORTH", "SENT_START"])
         for path in batch:
-            front = pubmed_parser.parse_pubmed_xml(path)
+            try:
+                front = pubmed_parser.parse_pubmed_xml(path)
+            except (KeyError, AttributeError, TypeError, ValueError):
+                print(f"pubmed_parser cannot read {path}", file=sys.stderr)
+                continue
             body = pubmed_parser.parse_pubmed_paragraph(path, all_paragraph=True)
             for doc in nlp.pipe([front["full_title"], front["abstract"], *(part["text"] for part in body)]):
                 stored.add(doc)
@@ -43,7 +48,7 @@ def main() -> None:
     rates = []
     for name, jobs in (("pubmed_parser + spaCy + DocBin", 0), ("`load --jobs 1`", 1), ("`load --jobs 2`", 2)):
         with tempfile.TemporaryDirectory() as out:
-            theirs = [STRUCTDB[0], __file__, "--corpus", options.corpus, "--peer-into", out]
+            theirs = [sys.executable, __file__, "--corpus", options.corpus, "--peer-into", out]
             ours = [
                 *STRUCTDB,
                 "load",
