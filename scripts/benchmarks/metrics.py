@@ -23,9 +23,7 @@ def command(store: Path, *arguments: object) -> Cost:
 
 def whole_corpus(acts: Path, store: Path) -> None:
     header("EUR-Lex-Sum", "Seconds", "CPU seconds", "Times `load`", "Peak MB")
-    # One of its summaries is an error page, for which the command would exit with 1.
-    code = f"import structdb; structdb.open({str(store)!r}).load({str(acts)!r}, jobs=1)"
-    load = timed(STRUCTDB[0], "-c", code, cores=1)
+    load = command(store, "load", acts, "--jobs", 1)
     for name, cost in (("`load`", load), ("`score`", command(store, "score", "--jobs", 1))):
         row(
             name,
