@@ -12,22 +12,11 @@ from common import STRUCTDB, header, parser, row, timed
 
 PAGE = "eurlex/acts/oj-eli/32016R0679.en.html"
 RUNS = 5  # of structdb; the median counts
-SUMY = """
-import sys, nltk
-from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
-from sumy.nlp.stemmers import Stemmer
-from sumy.nlp.tokenizers import Tokenizer
-from sumy.summarizers.lex_rank import LexRankSummarizer
-from sumy.utils import get_stop_words
-
-class Words:
-    def to_words(self, sentence):
-        return tuple(filter(Tokenizer._is_word, nltk.word_tokenize(sentence, preserve_line=True)))
-
-lines = open(sys.argv[1], encoding="utf-8").read().splitlines()
-summarizer = LexRankSummarizer(Stemmer("english"))
-summarizer.stop_words = get_stop_words("english")
-print(*summarizer(ObjectDocumentModel([Paragraph(Sentence(line, Words()) for line in lines)]), 10))
+SUMY = f"""
+import sys
+sys.path.insert(0, {str(Path(__file__).parent)!r})
+from sumy_peer import document, ranker
+print(ranker("lexrank")(document(open(sys.argv[1], encoding="utf-8").read().splitlines()))[:10])
 """
 
 

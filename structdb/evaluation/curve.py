@@ -17,6 +17,7 @@ from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.design import Design
 from structdb.evaluation.experiment import choose_items, plan_for
 from structdb.evaluation.judge import summary_words
+from structdb.evaluation.results import ItemCounts
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.view import names, one_of
 from structdb.store.jobs import Session
@@ -122,21 +123,13 @@ def run_curve(session: Session, design: Design, kind: str, sizes: list[Any]) -> 
 
 
 @dataclass(repr=False)
-class Curve:
+class Curve(ItemCounts):
     """Print it for the table; `table`, `details` and `per_item` are the numbers."""
 
     signature: str
     budget: str  # what a size counts: "words", "sentences" or "ratio"
     skipped_items: dict[str, list[str]]
     per_item: pd.DataFrame  # item, measure, metric, size; recall, ceiling and normalised, from 0 to 1
-
-    @property
-    def items(self) -> int:
-        return self.per_item["item"].nunique()
-
-    @property
-    def skipped(self) -> dict[str, int]:
-        return {reason: len(ids) for reason, ids in sorted(self.skipped_items.items())}
 
     @cached_property
     def details(self) -> pd.DataFrame:

@@ -21,8 +21,23 @@ from structdb.store.connection import Connection
 STATISTICS = ("precision", "recall", "f1")
 
 
+class ItemCounts:
+    """How many items a table covers, and how many it leaves out for each reason."""
+
+    per_item: pd.DataFrame
+    skipped_items: dict[str, list[str]]
+
+    @property
+    def items(self) -> int:
+        return self.per_item["item"].nunique()
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return {reason: len(ids) for reason, ids in sorted(self.skipped_items.items())}
+
+
 @dataclass(repr=False)
-class Result:
+class Result(ItemCounts):
     """Print it for the table; `table` and `per_item` are the numbers."""
 
     run: int
@@ -66,14 +81,6 @@ class Result:
             tables.to_frame(scores),
             statistic,
         )
-
-    @property
-    def items(self) -> int:
-        return self.per_item["item"].nunique()
-
-    @property
-    def skipped(self) -> dict[str, int]:
-        return {reason: len(ids) for reason, ids in sorted(self.skipped_items.items())}
 
     @property
     def unknown(self) -> list[str]:

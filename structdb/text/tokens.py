@@ -33,8 +33,6 @@ _WORD = regex.compile(rf"{_RUN}|{_IDEOGRAPH}", regex.V1)
 _WORD_OR_SPACE = regex.compile(rf" |{_RUN}|{_IDEOGRAPH}", regex.V1)
 _TOKEN = regex.compile(rf"{_RUN}(?:{_JOINER}{_RUN})*+|.", regex.V1 | regex.DOTALL)
 _SIMPLE_TOKEN = regex.compile(rf"{_RUN}|.", regex.V1 | regex.DOTALL)
-_IN_RUN = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_IDEOGRAPH}]"
-WORD_EDGE = rf"(?:(?<!{_IN_RUN})|(?!{_IN_RUN}))"  # for regex.V1: anywhere but inside a word
 
 
 def words(text: str) -> list[str]:
