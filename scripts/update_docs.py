@@ -61,9 +61,8 @@ def api() -> str:
             for p in signature.parameters.values()
             if p.name != "self"
         ]
-        rows.append(
-            f"| `{name}{inspect.Signature(shown, __validate_parameters__=False)}` | {cell(function.__doc__ or '')} |"
-        )
+        signature = inspect.Signature(shown, __validate_parameters__=False)
+        rows.append(f"| `{name}{signature}` | {cell(function.__doc__ or '')} |")
     return "\n".join(["| Call | Does |", "|---|---|", *rows])
 
 

@@ -22,8 +22,8 @@ from structdb.text.pipeline import rebuild
 from tests.documents import add, document, summary_page
 
 FIFTEEN = (
-    "journal edition document section paragraph sentence token simple_token composed_token stem token_sentence "
-    "keyword summary_source metric metric_scoring"
+    "journal edition document section paragraph sentence token simple_token composed_token stem "
+    "token_sentence keyword summary_source metric metric_scoring"
 )
 LAW = document(
     "# CHAPTER I: General",
@@ -62,8 +62,8 @@ def test_a_document_fills_the_fifteen_tables(store):
     ]
     assert rows(
         store,
-        "SELECT p.text FROM composed_token c JOIN token t ON t.id = c.token_id JOIN token p ON p.id = c.part_id "
-        "WHERE t.text = 'well-known' ORDER BY c.position",
+        "SELECT p.text FROM composed_token c JOIN token t ON t.id = c.token_id "
+        "JOIN token p ON p.id = c.part_id WHERE t.text = 'well-known' ORDER BY c.position",
     ) == [("well",), ("known",)]
     lead_in = "SELECT i.label, l.label FROM paragraph i JOIN paragraph l ON l.id = i.lead_in_id"
     assert rows(store, lead_in) == [("(a)", "2.")]

@@ -85,7 +85,8 @@ def test_a_sql_metric_and_a_python_metric_each_run_an_experiment(store, target, 
         "SELECT id AS sentence_id, 1 AS value FROM sentence WHERE text LIKE '%!';"
     )
     (tmp_path / "mine.py").write_text(
-        "import structdb\n@structdb.metric('mice')\ndef mice(view):\n    return ['mice' in t for t in view.text]\n"
+        "import structdb\n@structdb.metric('mice')\n"
+        "def mice(view):\n    return ['mice' in t for t in view.text]\n"
     )
     assert (
         "4 body sentences, which score 0"
@@ -163,7 +164,10 @@ def test_concatenated_acts_have_scores_of_their_own_which_relinking_drops(store)
     acts = [document(f"Act {n} sets the fees.", key=f"32099R000{n}", kind="act") for n in (1, 2)]
     add(store, *acts, summary_page("s", ["32099R0002", "32099R0001"], "Fees are set."))
     store.score("sentence_order,rouge1_label")
-    query = "SELECT document_key, value FROM scores WHERE metric = 'sentence_order' AND reference_id IS NOT NULL ORDER BY 2"
+    query = (
+        "SELECT document_key, value FROM scores "
+        "WHERE metric = 'sentence_order' AND reference_id IS NOT NULL ORDER BY 2"
+    )
     assert store.sql(query).values.tolist() == [["32099R0002", 0.5], ["32099R0001", 1.0]]
     store.link("summary:s", ["32099R0001"])
     assert store.sql("SELECT * FROM metric_scoring WHERE reference_id IS NOT NULL").empty
