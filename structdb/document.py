@@ -13,6 +13,7 @@ REFERENCE_KINDS = ("abstract", "lay_summary", "key_points", "summary")
 NOT_BODY_SECTIONS = frozenset({"front", "teaser", *REFERENCE_KINDS})
 # Each of these is stored as one sentence, and is never body.
 NOT_BODY_PARAGRAPHS = frozenset({"title", "heading", "keyword"})
+DOCUMENT_KINDS = ("act", "article", "summary", "judgment", "text")
 MAX_DEPTH = 50
 
 
@@ -34,8 +35,8 @@ class Paragraph:
 class Section:
     """A node of the tree, with its paragraphs and subsections in reading order.
 
-    Kinds: `section`, `preamble`, `part`, `title`, `chapter`, `article`, `final`, `annex`, `box`, and
-    those in NOT_BODY_SECTIONS.
+    Kinds: `section`, `preamble`, `part`, `title`, `chapter`, `article`, `final`, `annex`, `box`,
+    `ruling`, and those in NOT_BODY_SECTIONS.
     """
 
     kind: str = "section"

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import uuid
 from contextlib import closing
 from pathlib import Path
@@ -15,6 +16,10 @@ from tests.postgres_server import find_binaries, throwaway_server
 
 settings.register_profile("structdb", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("structdb")
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ENGINES = ["duckdb", pytest.param("postgres", marks=pytest.mark.postgres)]
 

@@ -34,9 +34,9 @@ def open(db: str | Path | None = None, *, wait: float = 5) -> Store:
     return Store(db, wait)
 
 
-def summarize(files: Paths, **options: Any) -> list[Summary]:
+def summarize(files: Paths, method: str | None = None, **options: Any) -> list[Summary]:
     """Summarise files, with no store. The options are those of `Store.summarize`."""
-    return Store().summarize(files, **options)
+    return Store().summarize(files, method, **options)
 
 
 def rouge(

@@ -48,7 +48,7 @@ class Scores(Base):
         if isinstance(query, Path):
             name, query = name or query.stem, read_text(query)
         if not name:
-            raise UsageError("Give the metric a name.")
+            raise UsageError("Give the metric a name, or the query's file as a pathlib.Path.")
         from_sql.check_name(name)
         with self.database.reading() as db:
             documents = [

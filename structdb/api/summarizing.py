@@ -86,7 +86,10 @@ class Summarizer:
             try:
                 yield from self._from_files(target) if os.path.exists(target) else [self._from_store(target)]
             except NotFound as error:
-                yield NotFound(f"{target} is not a file. {error}")
+                if len(target) > 300 or "\n" in target:
+                    raise UsageError("Give a file's path or a stored key, not the text itself.") from None
+                cause = "There is no store to look in." if self.database.is_missing else error
+                yield NotFound(f"{target} is not a file. {cause}")
 
     def _from_files(self, path: str) -> Iterator[Found]:
         design, summarised, page = self.design, False, None

@@ -24,6 +24,8 @@ from structdb.store.jobs import Session
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Method, Settings
 
+SEEN = "the model was trained on it"
+
 
 def choose_items(db: Connection, design: Design, among: set[int] | None = None) -> Items:
     """The design's items, each with its fold."""
@@ -34,7 +36,7 @@ def choose_items(db: Connection, design: Design, among: set[int] | None = None) 
         )
     items = find_items(db, where, design.reference, among)
     seen = {work for model in design.fixed_models for work in model.meta.get("works", ())}
-    items.leave_out("the model was trained on it", lambda item: not seen.isdisjoint(item.works))
+    items.leave_out(SEEN, lambda item: not seen.isdisjoint(item.works))
     if design.limit:
         sample = sorted(items.kept, key=lambda item: shuffled(design.seed, item.id))[: design.limit]
         items.kept = sorted(sample, key=lambda item: item.id)
@@ -52,6 +54,11 @@ def choose_items(db: Connection, design: Design, among: set[int] | None = None) 
         items.kept = with_folds(items.kept, design.folds, design.seed)
     if not any(item.fold >= 0 for item in items.kept):
         why = ", ".join(f"{reason}: {len(ids):,}" for reason, ids in items.skipped.items())
+        if SEEN in items.skipped:
+            raise StructdbError(
+                f"No item is left to test on. Skipped ({why}). Load documents that the model has not seen, "
+                "or use `learned`, which is cross-validated, in place of `pretrained` or --model."
+            )
         raise StructdbError(
             "There are no items: documents paired with a human summary. "
             + (f"Skipped ({why})." if why else "Load articles with abstracts, or acts with their summaries.")

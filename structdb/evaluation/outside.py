@@ -39,6 +39,7 @@ class Outside:
         if isinstance(source, str | Path):
             where, default, records = f"{source}, ", Path(source).stem, _records(source)
         else:
+            source = source.to_dict("records") if hasattr(source, "to_dict") else source  # a DataFrame
             where, default, records = "", "outside", ((f"record {n}", r) for n, r in enumerate(source, 1))
         outside = Outside()
         for place, record in records:

@@ -138,9 +138,11 @@ class Result(ItemCounts):
         }
 
     def _cells(self) -> pd.DataFrame:
+        several = self.items > 1
+
         def cell(mean: float, low: float, high: float, p: float | None) -> str:
             stars = "" if p is None else "**" if p < 0.01 else "*" if p < 0.05 else ""
-            return f"{mean:5.2f} [{low:.1f}, {high:.1f}] {stars}".rstrip()
+            return f"{mean:5.2f} [{low:.1f}, {high:.1f}] {stars}".rstrip() if several else f"{mean:5.2f}"
 
         rows = self._by_method(self.statistic, "low", "high", "p")
         return pd.DataFrame(
@@ -155,7 +157,9 @@ class Result(ItemCounts):
         skipped = ", ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
         statistic = "F1" if self.statistic == "f1" else self.statistic
         notes = [f"Mean {statistic} in percent [95% interval] over {self.items:,} items."]
-        if len(self.methods) > 1:
+        if self.items == 1:
+            notes = [f"{statistic.capitalize()} in percent on 1 item, too few for an interval or a test."]
+        elif len(self.methods) > 1:
             notes.append(
                 f"Differs from {self.baseline}: * p < 0.05, ** p < 0.01 (paired test, Holm-corrected)."
             )

@@ -12,7 +12,18 @@ from structdb.textfile import read_text
 
 UNITS = ("sentence", "paragraph")
 TERMS = ("word", "lower", "stem")
-SECTION_KINDS = ("preamble", "part", "title", "chapter", "section", "article", "final", "annex", "box")
+SECTION_KINDS = (
+    "preamble",
+    "part",
+    "title",
+    "chapter",
+    "section",
+    "article",
+    "final",
+    "annex",
+    "box",
+    "ruling",
+)
 # Universal Dependencies, as spaCy gives them.
 POS_TAGS = tuple("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
 
@@ -20,6 +31,9 @@ POS_TAGS = tuple("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT 
 def names(value: str | Iterable[str] | None) -> list[str]:
     """Names given as a list or as one comma-separated string, without blanks or repeats."""
     listed = value.split(",") if isinstance(value, str) else value or ()
+    listed = list(listed) if isinstance(listed, Iterable) else [listed]
+    if not all(isinstance(name, str) for name in listed):
+        raise UsageError(f"Give names as strings, not {value!r}.")
     return list(dict.fromkeys(name.strip() for name in listed if name.strip()))
 
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from structdb.document import REFERENCE_KINDS
+from structdb.document import DOCUMENT_KINDS, REFERENCE_KINDS
 from structdb.errors import NotFound, UsageError
 from structdb.store.connection import Connection, in_ranges, strings
+from structdb.text.language import LANGUAGES
 
 BATCH_TOKENS = 1_000_000
 DEFAULT_COLLECTION = "default"
@@ -35,6 +37,16 @@ class Filter:
     collection: str | None = None
     language: str | None = None
     kind: str | None = None
+
+    def __post_init__(self) -> None:
+        """A misspelt kind or language would match nothing, in silence."""
+        for what, given, known in (
+            ("kind", self.kind, DOCUMENT_KINDS),
+            ("language", self.language, LANGUAGES),
+        ):
+            for name in given.lower().split(",") if given else ():
+                if re.split("[-_]", name.strip())[0] not in known:
+                    raise UsageError(f"Unknown {what} {name!r}. Choose from: {', '.join(known)}.")
 
     def sql(self, table: str = "document") -> tuple[str, list[str]]:
         conditions, params = ["TRUE"], []

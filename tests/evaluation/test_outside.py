@@ -1,9 +1,10 @@
 import json
 
+import pandas as pd
 import pytest
 
 import structdb
-from structdb.errors import BadInput
+from structdb.errors import BadInput, UsageError
 from tests.documents import add, document
 
 BODY = "Cats chase mice all day. Dogs sleep in the sun."
@@ -86,3 +87,23 @@ def test_rouge_needs_no_store(run, tmp_path):
     assert rows[0] == pytest.approx({"measure": "rouge1", "precision": 50, "recall": 25, "f1": 100 / 3})
     (tmp_path / "c").write_text("a b")
     assert "must align" in run("rouge", tmp_path / "r", tmp_path / "c").stderr
+
+
+def test_one_row_of_a_dataframe_is_scored_without_an_interval(three):
+    result = three.evaluate(pd.DataFrame([{"key": "a", "summary": "Dogs sleep a lot."}]))
+    assert result.table.loc["outside", "rouge1"] == 100
+    assert "[" not in str(result)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"kind": "acts"}, "Unknown kind 'acts'"),
+        ({"language": "English"}, "Unknown language 'english'"),
+        ({"methods": [len]}, "names as strings"),
+        ({"method": "lead"}, "mean `methods`"),
+    ],
+)
+def test_a_slip_in_an_option_is_named(three, options, cause):
+    with pytest.raises(UsageError, match=cause):
+        three.experiment(**options)

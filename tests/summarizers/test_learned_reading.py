@@ -188,3 +188,24 @@ def test_neither_the_title_nor_a_near_copy_of_a_chosen_sentence_is_chosen():
     lines = ("Old hedges hold more bees.", f"Overall, t{claim}", FILLER, f"T{claim}")
     chosen = sorted(select(view_of(*lines, title="Old hedges hold more bees"), words=200).chosen)
     assert chosen in ([1, 2], [2, 3])
+
+
+def test_a_judgments_summary_has_a_ruling_even_if_only_one_fits():
+    opening = Paragraph("On those grounds, the Court hereby rules:")
+    answers = [
+        Paragraph(
+            "Article 2 of the Kite Directive must be interpreted as covering drones.", "item", "1.", opening
+        ),
+        Paragraph(
+            "Article 3 of the Harbour Regulation does not preclude such a national fee.",
+            "item",
+            "2.",
+            opening,
+        ),
+    ]
+    grounds = [Paragraph(f"{FILLER[:-1]} in year {year}.", label=str(year)) for year in range(1, 20)]
+    sections = [Section(children=grounds), Section("ruling", children=[opening, *answers])]
+    (tokenized,) = tokenize_documents([Document("j", "en", "judgment", "Judgment", sections, "j")])
+    view = DocumentView(tokenized, View())
+    chosen = get_method("pretrained").select(view, Budget(words=25), Settings()).chosen
+    assert sorted(view.path[unit] for unit in chosen) in (["Ruling", "Ruling(1)"], ["Ruling", "Ruling(2)"])

@@ -8,6 +8,7 @@ from structdb.loaders.eurlex.celex import celex_from_eli, celex_from_title, find
 from structdb.loaders.eurlex.lines import MASTHEAD, TITLE, UNKNOWN, Line, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.preamble import starts_preamble
+from structdb.loaders.eurlex.ruling import set_ruling_apart
 from structdb.loaders.eurlex.tree import build_tree
 from structdb.loaders.eurlex.words import Words, words_for
 from structdb.loaders.keys import fallback_key
@@ -45,6 +46,8 @@ def make_document(
     if key.startswith("6") and find_celex(key) == key:  # the sector of case law
         kind = "judgment"
     sections = build_tree(lines, words, has_preamble=kind == "act")
+    if kind == "judgment" and sections:
+        set_ruling_apart(sections)
     return Document(
         key=key,
         language=language,

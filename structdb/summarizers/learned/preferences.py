@@ -15,6 +15,7 @@ from structdb.text.language import get_language
 
 # In expected matches for each word. A chosen word is worth about 0.7.
 PURPOSE = 0.25
+RULING = 1.0
 NOT_ENACTED = -0.12
 DETAIL = -0.03
 LATE = -0.04
@@ -47,7 +48,7 @@ def for_place(view: DocumentView, sketch: Sketch, words: float) -> np.ndarray:
     article = np.where(view.within("annex") < 0, view.within("article"), -1)
     enacted = article >= 0
     if not enacted.any():
-        return np.zeros(len(view))
+        return RULING * (view.within("ruling") >= 0)
     starts = ragged.run_starts(article)
     run = ragged.owners(starts)
     opens = np.diff(view.paragraph, prepend=-1) != 0

@@ -101,11 +101,13 @@ def _whole_lists(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
         last[lead_in[unit]] = max(last[lead_in[unit]], last[unit])
     resumes = _runs_on(view) & (lead_in < 0) & (np.diff(view.section, prepend=-1) == 0)
     conditions = phrase(view.language, "conditions")
+    ruling = view.within("ruling") >= 0
     inside, ends = np.zeros((2, len(view)), bool)
     for unit in np.flatnonzero(last > np.arange(len(view))).tolist():
         end = last[unit]
         goes_on = end + 1 < len(view) and resumes[end + 1] and not view.text[end].endswith(".")
-        whole = goes_on or end == unit + 2 or conditions.search(view.text[unit][-_EDGE:].lower())
+        pair = end == unit + 2 and not ruling[unit]  # each answer of a court stands alone
+        whole = goes_on or pair or conditions.search(view.text[unit][-_EDGE:].lower())
         if whole and not inside[unit]:
             end = last[end + 1] if goes_on else end
             inside[unit + 1 : end + 1] = ends[end] = True

@@ -184,6 +184,32 @@ def test_a_judgment_is_plain_sections_and_paragraphs():
     ]
 
 
+def test_a_judgments_ruling_is_set_apart_from_the_costs():
+    def numbered(label, *texts):
+        return f"<table><tr><td>{p('coj-count', label)}</td><td>{p('coj-normal', *texts)}</td></tr></table>"
+
+    page = (
+        "<html><head><title>62099CJ0001</title></head><body>"
+        + p("coj-sum-title-1", "JUDGMENT OF THE COURT", "5 December 2099")
+        + p("coj-normal", "In the case of the kites,")
+        + p("coj-sum-title-1", "Costs")
+        + numbered("9", "Each party pays its own.")
+        + p("coj-normal", "On those grounds, the Court hereby rules:")
+        + numbered("1.", "Article 2 of the Kite Directive,", "must be interpreted as covering drones.")
+        + numbered("2.", "Article 3 is valid.")
+        + "</body></html>"
+    )
+    *_, costs, ruling = load(page, language="en").sections
+
+    assert [paragraph.text for paragraph in costs.children] == ["Each party pays its own."]
+    assert ruling.kind == "ruling"
+    assert [(paragraph.label, paragraph.text) for paragraph in ruling.children] == [
+        (None, "On those grounds, the Court hereby rules:"),
+        ("1.", "Article 2 of the Kite Directive, must be interpreted as covering drones."),
+        ("2.", "Article 3 is valid."),
+    ]
+
+
 def test_the_language_in_the_page_wins_over_the_users():
     assert load(journal_page(ARTICLE, language="BG"), language="en").language == "bg"
 
