@@ -163,7 +163,7 @@ def _index(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 
 def _look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    return np.append(values, 0)[_index(keys, wanted)]
+    return np.append(values, [0])[_index(keys, wanted)]
 
 
 class _Text:

@@ -119,7 +119,12 @@ def test_an_act_is_not_a_summary():
 
 
 @pytest.mark.parametrize(
-    ("markup", "cause"), [('<p class="ti-main">Bees</p>', "no text"), (BODY + "<div>" * 230 + "x", "nested")]
+    ("markup", "cause"),
+    [
+        ('<p class="ti-main">Bees</p>', "no text"),
+        (BODY + "<div>" * 230 + "x", "nested"),
+        (BODY + "<ul>" * 900 + "x", "nested"),
+    ],
 )
 def test_an_empty_or_absurd_page_is_refused(markup, cause):
     with pytest.raises(BadInput, match=cause):

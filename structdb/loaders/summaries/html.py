@@ -107,6 +107,11 @@ def _content(root: HtmlElement) -> HtmlElement:
     return next((element for element in landmarks[0].iterancestors() if element in around_last), root)
 
 
+def _check_depth(depth: int) -> None:
+    if depth > _DEEPEST:
+        raise BadInput(f"elements are nested more than {_DEEPEST} deep, which no summary is")
+
+
 def _count_words(element: HtmlElement) -> int:
     return sum(len(text.split()) for text in element.xpath(".//text()[not(parent::script or parent::style)]"))
 
@@ -150,8 +155,7 @@ class _Page:
 
     def read(self, element: HtmlElement, depth: int = 0) -> None:
         """Read what is inside an element."""
-        if depth > _DEEPEST:
-            raise BadInput(f"elements are nested more than {_DEEPEST} deep, which no summary is")
+        _check_depth(depth)
         self._pieces.append(element.text or "")
         for child in element:
             if isinstance(child.tag, str) and child.tag not in _NOT_TEXT:
@@ -190,6 +194,7 @@ class _Page:
         return next((piece for piece in reversed(self._pieces) if piece), "")[-1:].isdigit()
 
     def _read_block(self, element: HtmlElement, depth: int) -> None:
+        _check_depth(depth)  # lists directly inside lists never come back through `read`
         tag, classes = element.tag, (element.get("class") or "").split()
         reason = (
             "figures" if tag == "figure" else next((_LEFT_OUT[c] for c in classes if c in _LEFT_OUT), None)

@@ -254,5 +254,5 @@ def _cited(view: DocumentView, pairs: Grams) -> np.ndarray:
     keys, starts = heading_keys(view)
     named = np.flatnonzero(np.diff(starts) >= 2)
     counts = np.zeros(len(starts))
-    counts[named] = np.append(pairs.count, 0)[find(pairs.keys, pair_keys(keys)[starts[named]])]
+    counts[named] = np.append(pairs.count, [0])[find(pairs.keys, pair_keys(keys)[starts[named]])]
     return counts[view.section]
