@@ -37,13 +37,18 @@ def test_a_commit_that_is_cut_short_stores_all_or_nothing(duck, tmp_path, monkey
     """It takes more tokens than a row group's 122,880. Unguarded, the same cuts must tear the batch."""
     if not guarded:
         monkeypatch.setattr(engine, "WRITER_SETTINGS", "SET enable_optimistic_write = true")
-    with duck.database.writing() as db:
-        add_documents(db, tokenize_documents([document(*["Fees are due in May."] * 22_000)]), "c", False)
-        copies = [as_after_a_crash(duck, tmp_path / str(n), n / 1000) for n in (1, 250, 500, 750, 999, 1000)]
-    found = set()
-    for copy in copies:
-        with copy.database.reading() as db:
-            found.add(tuple(db.value(f"SELECT count(*) FROM {t}") for t in ("document", "token_sentence")))
+    documents, found = tokenize_documents([document(*["Fees are due in May."] * 22_000)]), set()
+    # DuckDB logs the tables in a new order each time, and with the tokens last these cuts miss the tear.
+    for attempt in range(6):
+        store = structdb.open(shutil.copy(duck.database.path, tmp_path / f"{attempt}.duckdb"))
+        with store.database.writing() as db:
+            add_documents(db, documents, "c", False)
+            cuts = (1, 250, 500, 750, 999, 1000)
+            copies = [as_after_a_crash(store, tmp_path / f"{attempt}-{n}", n / 1000) for n in cuts]
+        for copy in copies:
+            with copy.database.reading() as db:
+                counts = (db.value(f"SELECT count(*) FROM {t}") for t in ("document", "token_sentence"))
+                found.add(tuple(counts))
     assert (found == {(0, 0), (1, 132_000)}) == guarded, found
 
 
