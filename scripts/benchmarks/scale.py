@@ -7,19 +7,16 @@ tokens. The whole measurement needs half an hour and 25 GB of disk:
     python scripts/benchmarks/scale.py --copies 1 10 --commands experiment score
 """
 
-import argparse
-import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+from common import STRUCTDB, parser, timed
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 from tests.postgres_server import Server
@@ -43,8 +40,7 @@ def repeat(files: list[Path], copy: int, folder: Path) -> str:
 
 def query(target: str, sql: str) -> float:
     """In a process of its own: a child's peak memory starts from that of its parent."""
-    command = [sys.executable, "-m", "structdb", "sql", sql, "--format", "csv", "--db", target]
-    return float(subprocess.check_output(command).split()[1])
+    return float(timed(*STRUCTDB, "sql", sql, "--format", "csv", "--db", target).output.split()[1])
 
 
 @contextmanager
@@ -68,15 +64,8 @@ def server_seconds(server: psutil.Process | None) -> float:
 
 def measure(arguments: list[str], target: str, server: psutil.Process | None) -> tuple[float, ...]:
     """The client's CPU seconds, the server's, the wall time, and the client's peak megabytes."""
-    before, began = server_seconds(server), time.monotonic()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "structdb", *arguments, "--db", target], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{arguments[0]} failed")
-    wall = time.monotonic() - began
-    return usage.ru_utime + usage.ru_stime, server_seconds(server) - before, wall, usage.ru_maxrss / 1024
+    before, cost = server_seconds(server), timed(*STRUCTDB, *arguments, "--db", target)
+    return cost.cpu, server_seconds(server) - before, cost.seconds, cost.megabytes
 
 
 def run(engine: str, sources: list[str], commands: list[str], folder: Path) -> Iterator[tuple[str, Cost]]:
@@ -115,14 +104,12 @@ def print_ratios(costs: dict[tuple[str, int, str], Cost]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    corpus = os.environ.get("STRUCTDB_CORPUS")
-    parser.add_argument("--corpus", type=Path, default=corpus, required=not corpus)
-    parser.add_argument("--articles", type=int, default=1530, help="about 10 million tokens")
-    parser.add_argument("--copies", type=int, nargs="+", default=[1])
-    parser.add_argument("--engines", nargs="+", default=ENGINES, choices=ENGINES)
-    parser.add_argument("--commands", nargs="*", default=[], help="to run after load, in this order")
-    given = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--articles", type=int, default=1530, help="about 10 million tokens")
+    arguments.add_argument("--copies", type=int, nargs="+", default=[1])
+    arguments.add_argument("--engines", nargs="+", default=ENGINES, choices=ENGINES)
+    arguments.add_argument("--commands", nargs="*", default=[], help="to run after load, in this order")
+    given = arguments.parse_args()
     files = sorted((given.corpus / "plos").glob("*.xml"))[: given.articles]
 
     print(

@@ -31,8 +31,8 @@ def take(options: dict[str, Any], kind: Any) -> Any:
 
 def refuse_rest(options: dict[str, Any]) -> None:
     if options:
-        plural = " Did you mean `methods`?" * ("method" in options)
-        raise UsageError(f"Unknown option: {', '.join(options)}.{plural}")
+        hint = " Did you mean `methods`?" * ("method" in options)
+        raise UsageError(f"Unknown option: {', '.join(options)}.{hint}")
 
 
 @dataclass
