@@ -6,7 +6,7 @@ from alembic.util import CommandError
 
 from structdb.errors import StructdbError
 from structdb.store.database import Database
-from structdb.store.drafts import draft, inspecting
+from structdb.store.maintenance.staging import draft, inspecting
 from structdb.store.schema import metadata
 
 

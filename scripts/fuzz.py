@@ -27,7 +27,7 @@ from pathlib import Path
 
 import structdb
 from structdb.document import Document, Paragraph
-from structdb.export.markdown import to_markdown
+from structdb.export.formats.markdown import to_markdown
 from structdb.loaders import Source, read_parts, walk
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from structdb.api import open as open
     from structdb.api import rouge as rouge
     from structdb.api import summarize as summarize
-    from structdb.api.loading import LoadReport as LoadReport
     from structdb.evaluation.results import Result as Result
     from structdb.metrics.document_view import DocumentView as DocumentView
     from structdb.metrics.registry import metric as metric
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from structdb.sources import FetchReport as FetchReport
     from structdb.sources import fetch_eurlex as fetch_eurlex
     from structdb.sources import fetch_plos as fetch_plos
+    from structdb.store.documents.loading import LoadReport as LoadReport
     from structdb.summarizers.summary import Summary as Summary
 
 _HOMES = {

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Rows = Sequence[Sequence[Any]]
 FORMULA_START = r"^\s*[=+\-@]|^[\t\r]"
+# Without these classes, a notebook typesets whatever stands between two dollar signs.
+NOT_MATHS = "tex2jax_ignore mathjax_ignore"
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

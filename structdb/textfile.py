@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from structdb.arguments import FilePath
 from structdb.errors import BadInput
 
 
-def read_text(path: str | Path) -> str:
+def read_text(path: FilePath) -> str:
     try:
         text = Path(path).read_text("utf-8-sig")
     except OSError as error:

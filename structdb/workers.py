@@ -10,7 +10,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -21,6 +21,13 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 # A Dask worker may have several threads, but stemmers and BLAS limits belong to the whole process.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """A sum that a numerical library splits over threads would round differently with their number."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1)
 
 
 class Workers:

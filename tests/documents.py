@@ -5,7 +5,7 @@ import re
 from structdb.document import Document, Paragraph, Section
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.view import View
-from structdb.store.writer import add_documents
+from structdb.store.documents.writer import add_documents
 from structdb.text.pipeline import tokenize_documents
 
 KINDS = {"Article": "article", "CHAPTER": "chapter", "TITLE": "title", "ANNEX": "annex"}

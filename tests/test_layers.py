@@ -11,12 +11,14 @@ LAYERS = [
     "web",
     "api",
     "export",
+    "reading",
     "evaluation",
     "summarizers",
     "metrics",
     "overlap",
     "store",
     "sources",
+    "law",
     "loaders",
     "text",
 ]
@@ -53,9 +55,8 @@ def test_imports_point_down():
 
 
 def test_the_front_ends_call_only_the_api():
-    assert [
-        row for row in within_package() if row[1] in ("cli", "web") and row[2] not in ("cli", "web", "api")
-    ] == []
+    allowed = ("cli", "web", "api", "reading")  # `reading` holds what the API returns
+    assert [row for row in within_package() if row[1] in ("cli", "web") and row[2] not in allowed] == []
 
 
 def test_rouge_and_the_loaders_know_nothing_of_the_store():

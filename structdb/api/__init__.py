@@ -2,31 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Unpack
 
 from structdb.api.curves import Curves
 from structdb.api.documents import Documents
 from structdb.api.experiments import Experiments
 from structdb.api.exports import Exports
 from structdb.api.maintenance import Maintenance
+from structdb.api.options import SummaryOptions
 from structdb.api.reading import Reading
 from structdb.api.scores import Scores
+from structdb.api.signatures import checked
+from structdb.api.sql import Queries
 from structdb.api.summaries import Summaries
+from structdb.arguments import FilePath, Names, Paths, names, one_of
+from structdb.errors import StructdbError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from structdb.api.base import Paths
     from structdb.summarizers.summary import Summary
 
 
-class Store(Experiments, Curves, Summaries, Scores, Exports, Reading, Maintenance, Documents):
+class Store(Experiments, Curves, Summaries, Scores, Queries, Exports, Reading, Maintenance, Documents):
     """A store's commands as methods. The database is held only while one of them runs."""
 
 
-def open(db: str | Path | None = None, *, wait: float = 5) -> Store:
+@checked
+def open(db: FilePath | None = None, *, wait: float = 5) -> Store:
     """A DuckDB file or a PostgreSQL URL; by default $STRUCTDB_DB, else ./structdb.duckdb.
 
     `load` creates it. `wait` is how many seconds to wait for a file that another process holds.
@@ -34,11 +38,20 @@ def open(db: str | Path | None = None, *, wait: float = 5) -> Store:
     return Store(db, wait)
 
 
-def summarize(files: Paths, method: str | None = None, **options: Any) -> list[Summary]:
+@checked
+def summarize(
+    files: Paths,
+    method: str | None = None,
+    *,
+    explain: bool = False,
+    on_error: Callable[[StructdbError], None] | None = None,
+    **options: Unpack[SummaryOptions],
+) -> list[Summary]:
     """Summarise files, with no store. The options are those of `Store.summarize`."""
-    return Store().summarize(files, method, **options)
+    return Store().summarize(files, method, explain=explain, on_error=on_error, **options)
 
 
+@checked
 def rouge(
     references: Sequence[str],
     candidates: Sequence[str],
@@ -46,12 +59,11 @@ def rouge(
     variant: str = "standard",
     stem: bool = False,
     language: str | None = None,
-    measures: str | Sequence[str] = ("rouge1", "rouge2", "rougeL"),
+    measures: Names = ("rouge1", "rouge2", "rougeL"),
 ) -> pd.DataFrame:
     """A row for each pair, from 0 to 1: `rouge1` (F1), `rouge1_precision`, `rouge1_recall`, and so on."""
     import pandas as pd
 
-    from structdb.metrics.view import names, one_of
     from structdb.overlap import MEASURES, score_texts
 
     wanted = [one_of("measure", measure, MEASURES) for measure in names(measures)]

@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import inspect
+from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
+from structdb.api.signatures import checked
+from structdb.arguments import FilePath
 from structdb.errors import UsageError
 from structdb.store.database import Database
 
 if TYPE_CHECKING:
-    from structdb.store.jobs import Session
-
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-
-
-def listed(value: Paths) -> list[str]:
-    """One key or path, or several, as a list."""
-    return [str(value)] if isinstance(value, str | PathLike) else list(map(str, value))
+    from structdb.store.jobs import JobRunner
 
 
 class Base:
-    def __init__(self, db: str | Path | None = None, wait: float = 5) -> None:
+    def __init_subclass__(cls) -> None:
+        for name, method in list(vars(cls).items()):
+            if inspect.isfunction(method) and not name.startswith("_"):
+                setattr(cls, name, checked(method))
+
+    def __init__(self, db: FilePath | None = None, wait: float = 5) -> None:
         self.database = Database(db, wait)
 
     def __repr__(self) -> str:
@@ -32,12 +31,14 @@ class Base:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: Any) -> None:
+    def __exit__(self, *error: object) -> None:
         """There is nothing to close, as nothing is held between operations."""
 
     @contextmanager
-    def _writing(self, jobs: int = 1, cluster: str | None = None, create: bool = False) -> Iterator[Session]:
-        from structdb.store.jobs import Session
+    def _writing(
+        self, jobs: int = 1, cluster: str | None = None, create: bool = False
+    ) -> Iterator[JobRunner]:
+        from structdb.store.jobs import JobRunner
         from structdb.workers import Workers
 
         if cluster and not self.database.url:
@@ -45,4 +46,4 @@ class Base:
                 "--cluster needs a PostgreSQL store that its workers can reach. Name one with --db."
             )
         with Workers(jobs, cluster) as workers, self.database.writing(create) as db:
-            yield Session(self.database, db, workers)
+            yield JobRunner(self.database, db, workers)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import builtins
 import re
 import warnings
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from structdb import progress, tables
-from structdb.api.base import Base, Paths, listed
+from structdb.api.base import Base
+from structdb.arguments import FilePath, Names, Paths, listed, narrowed_to
 from structdb.errors import Note, UsageError
 from structdb.store import catalog
 from structdb.store.catalog import DEFAULT_COLLECTION, Filter
@@ -17,8 +17,8 @@ from structdb.store.catalog import DEFAULT_COLLECTION, Filter
 if TYPE_CHECKING:
     import pandas as pd
 
-    from structdb.api.loading import LoadReport
-    from structdb.api.outline import Outline
+    from structdb.reading.outline import Outline
+    from structdb.store.documents.loading import LoadReport
 
 
 class Documents(Base):
@@ -33,7 +33,7 @@ class Documents(Base):
         cluster: str | None = None,
     ) -> LoadReport:
         """Load files, folders and archives. A bad file is named in the report's `refused`; the rest load."""
-        from structdb.api.loading import load
+        from structdb.store.documents.loading import load
         from structdb.text.language import get_language
 
         collection = collection or DEFAULT_COLLECTION
@@ -42,11 +42,11 @@ class Documents(Base):
                 f"{collection!r} cannot name a collection: use up to 100 letters, digits, '_', '-' or '.'."
             )
         language = language and get_language(language).code
-        with self._writing(jobs, cluster, create=True) as session:
-            return load(session, listed(paths), collection, language, replace)
+        with self._writing(jobs, cluster, create=True) as runner:
+            return load(runner, listed(paths), collection, language, replace)
 
     def list(
-        self, *, collection: str | None = None, language: str | None = None, kind: str | None = None
+        self, *, collection: Names | None = None, language: Names | None = None, kind: Names | None = None
     ) -> pd.DataFrame:
         """A row for each document."""
         condition, params = Filter(collection, language, kind).sql()
@@ -60,15 +60,15 @@ class Documents(Base):
             rows.sort_by([(name, "ascending") for name in ("collection", "key", "language")])
         )
 
-    def show(self, key: str, *, collection: str | None = None, language: str | None = None) -> Outline:
+    def show(self, key: str, *, collection: Names | None = None, language: Names | None = None) -> Outline:
         """A document's facts and outline, and how many of its source's words were kept or left out."""
-        from structdb.api.outline import Outline
+        from structdb.reading.outline import Outline
 
         with self.database.reading() as db:
             return Outline.read(db, catalog.find(db, [key], Filter(collection, language))[0].id)
 
     def stats(
-        self, *, collection: str | None = None, language: str | None = None, kind: str | None = None
+        self, *, collection: Names | None = None, language: Names | None = None, kind: Names | None = None
     ) -> pd.DataFrame:
         """Counts for each collection, language and kind."""
         condition, params = Filter(collection, language, kind).sql()
@@ -86,14 +86,14 @@ class Documents(Base):
     def link(
         self,
         summary: str,
-        keys: str | Sequence[str],
+        keys: Paths,
         *,
-        collection: str | None = None,
-        language: str | None = None,
+        collection: Names | None = None,
+        language: Names | None = None,
     ) -> builtins.list[str]:
         """Say which acts a summary page covers, in order, in place of its links. Returns their work keys."""
         from structdb.loaders.eurlex.celex import find_celex, work_key
-        from structdb.store import edits
+        from structdb.store.documents import edits
 
         if not listed(keys):
             raise UsageError("Name at least one act.")
@@ -121,11 +121,9 @@ class Documents(Base):
             warnings.warn(f"Not loaded yet: {', '.join(absent)}.", Note, stacklevel=2)
         return works
 
-    def remove(
-        self, keys: str | Sequence[str], *, collection: str | None = None, language: str | None = None
-    ) -> int:
+    def remove(self, keys: Paths, *, collection: Names | None = None, language: Names | None = None) -> int:
         """Remove documents, with their scores and the words that no other uses: all of them or none."""
-        from structdb.store import edits
+        from structdb.store.documents import edits
 
         with self.database.writing() as db:
             with db.transaction():
@@ -136,21 +134,21 @@ class Documents(Base):
 
     def tag(
         self,
-        model: str,
-        keys: str | Sequence[str] = (),
+        model: FilePath,
+        keys: Paths | None = None,
         *,
-        collection: str | None = None,
-        language: str | None = None,
-        kind: str | None = None,
+        collection: Names | None = None,
+        language: Names | None = None,
+        kind: Names | None = None,
     ) -> int:
         """Store parts of speech from a spaCy pipeline, for documents in its language. Returns how many."""
-        from structdb.store import edits
-        from structdb.store.reader import read_documents
+        from structdb.store.documents import edits
+        from structdb.store.documents.reader import read_documents
         from structdb.text.tagging import Tagger
 
         tagger = Tagger(str(model))
         with self.database.writing() as db:
-            chosen = catalog.choose(db, listed(keys), Filter(collection, language, kind))
+            chosen = catalog.choose(db, narrowed_to(keys, "keys"), Filter(collection, language, kind))
             fitting = [entry for entry in chosen if tagger.language in (entry.language, "xx")]
             if others := len(chosen) - len(fitting):
                 warnings.warn(

@@ -5,22 +5,22 @@ from __future__ import annotations
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from structdb import tables
-from structdb.api.base import Paths, listed
 from structdb.api.documents import Documents
+from structdb.api.options import ExperimentOptions, input_files, parse_experiment
+from structdb.arguments import FilePath, Paths, narrowed_to, one_of
 from structdb.errors import Note, UsageError
 from structdb.store import catalog
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from structdb.api.loading import LoadReport
-    from structdb.evaluation.design import Design
-    from structdb.evaluation.outside import Outside
+    from structdb.evaluation.config import ExperimentConfig
+    from structdb.evaluation.external import ExternalSummaries
     from structdb.evaluation.results import Result
+    from structdb.store.documents.loading import LoadReport
 
 
 def _warn_of_refusals(report: LoadReport) -> None:
@@ -29,13 +29,11 @@ def _warn_of_refusals(report: LoadReport) -> None:
 
 
 class Experiments(Documents):
-    """`**options` are the command's: methods, folds, seed, reference, rouge, words, unit, collection, ..."""
-
     def experiment(
         self,
-        paths: Paths = (),
+        paths: Paths | None = None,
         *,
-        summaries: str | Path | None = None,
+        summaries: FilePath | None = None,
         overwrite: bool = False,
         baseline: str | None = None,
         statistic: str = "f1",
@@ -43,22 +41,19 @@ class Experiments(Documents):
         jobs: int = 1,
         cluster: str | None = None,
         on_load: Callable[[LoadReport], None] = _warn_of_refusals,
-        **options: Any,
+        **options: Unpack[ExperimentOptions],
     ) -> Result:
         """Load any paths, cross-validate the methods on their items (else on all), and store the run."""
-        from structdb.atomic import atomic_path, check_free
-        from structdb.evaluation.design import Design
+        from structdb.atomic import atomic_path, check_output
 
-        design = Design.of(**options)
-        if not design.chosen:
+        config, files = parse_experiment(options), narrowed_to(paths, "paths")
+        if not config.chosen:
             raise UsageError("Name at least one --method.")
-        _check_report(design, None, baseline, statistic)
+        _check_report(config, None, baseline, statistic)
         if summaries:
-            check_free(summaries, overwrite)
-        among = (
-            self._load_for(design, listed(paths), replace, jobs, cluster, on_load) if listed(paths) else None
-        )
-        result = self._run(design, among, None, baseline, statistic, jobs, cluster)
+            check_output(summaries, overwrite, [*files, *input_files(options)])
+        among = self._load_for(config, files, replace, jobs, cluster, on_load) if files else None
+        result = self._run(config, among, None, baseline, statistic, jobs, cluster)
         if summaries:
             with atomic_path(summaries, overwrite) as path, path.open("w", encoding="utf-8") as file:
                 file.writelines(
@@ -68,27 +63,24 @@ class Experiments(Documents):
 
     def evaluate(
         self,
-        summaries: str | Path | Iterable[Mapping[str, Any]],
+        summaries: FilePath | Iterable[Mapping[str, object]],
         *,
         name: str | None = None,
         baseline: str | None = None,
         statistic: str = "f1",
         jobs: int = 1,
-        **options: Any,
+        **options: Unpack[ExperimentOptions],
     ) -> Result:
         """Score other systems' summaries against the stored references, beside `methods` (default: lead)."""
-        from structdb.evaluation.design import Design
-        from structdb.evaluation.outside import Outside
+        from structdb.evaluation.external import ExternalSummaries
 
-        if options.get("methods") is None:
-            options["methods"] = ["lead"]
-        design, outside = Design.of(**options), Outside.read(summaries, name)
-        _check_report(design, outside, baseline, statistic)
-        return self._run(design, None, outside, baseline, statistic, jobs, None)
+        config, outside = parse_experiment(options, "lead"), ExternalSummaries.read(summaries, name)
+        _check_report(config, outside, baseline, statistic)
+        return self._run(config, None, outside, baseline, statistic, jobs, None)
 
     def _load_for(
         self,
-        design: Design,
+        config: ExperimentConfig,
         paths: list[str],
         replace: bool,
         jobs: int,
@@ -96,8 +88,12 @@ class Experiments(Documents):
         on_load: Callable[[LoadReport], None],
     ) -> set[int] | None:
         """The ids of the documents in these paths."""
-        collection = design.test_collection or design.where.collection or catalog.DEFAULT_COLLECTION
-        language = None if "," in (design.where.language or "") else design.where.language
+        collection, *others = (
+            config.test_collection or config.where.collection or [catalog.DEFAULT_COLLECTION]
+        )
+        if others:
+            raise UsageError("Paths are loaded into one collection. Name one, or load them first.")
+        language = config.where.only_language
         report = self.load(
             paths, collection=collection, language=language, replace=replace, jobs=jobs, cluster=cluster
         )
@@ -107,15 +103,15 @@ class Experiments(Documents):
             found = {
                 e.id for e in catalog.entries(db, catalog.Filter(collection)) if (e.key, e.language) in named
             }
-            if design.train_collection:
-                found |= {entry.id for entry in catalog.entries(db, catalog.Filter(design.train_collection))}
+            if config.train_collection:
+                found |= {entry.id for entry in catalog.entries(db, catalog.Filter(config.train_collection))}
         return found
 
     def _run(
         self,
-        design: Design,
+        config: ExperimentConfig,
         among: set[int] | None,
-        outside: Outside | None,
+        outside: ExternalSummaries | None,
         baseline: str | None,
         statistic: str,
         jobs: int,
@@ -124,10 +120,8 @@ class Experiments(Documents):
         from structdb.evaluation.experiment import run_experiment
         from structdb.evaluation.results import Result
 
-        with self._writing(jobs, cluster) as session:
-            return Result.read(
-                session.db, run_experiment(session, design, among, outside), baseline, statistic
-            )
+        with self._writing(jobs, cluster) as runner:
+            return Result.read(runner.db, run_experiment(runner, config, among, outside), baseline, statistic)
 
     def runs(self) -> pd.DataFrame:
         """A row for each past run."""
@@ -155,15 +149,16 @@ class Experiments(Documents):
             yield from run_summaries(db, run, item)
 
 
-def _check_report(design: Design, outside: Outside | None, baseline: str | None, statistic: str) -> None:
+def _check_report(
+    config: ExperimentConfig, outside: ExternalSummaries | None, baseline: str | None, statistic: str
+) -> None:
     """Refuse a wrong name before the work, not after it."""
     from structdb.evaluation.results import STATISTICS
-    from structdb.metrics.view import one_of
 
     one_of("statistic", statistic, STATISTICS)
     if baseline:
         one_of(
             "baseline",
             baseline,
-            [*(method.name for method in design.chosen), *(outside.systems if outside else ())],
+            [*(method.name for method in config.chosen), *(outside.systems if outside else ())],
         )

@@ -2,14 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
-from structdb.api.base import Base, listed
+from structdb.api.base import Base
+from structdb.api.options import (
+    ExportOptions,
+    FilterOptions,
+    Given,
+    given,
+    input_files,
+    parse_experiment,
+    refuse,
+)
+from structdb.arguments import FilePath, Paths, narrowed_to
+from structdb.errors import UsageError
 
 if TYPE_CHECKING:
     from structdb.export.output import ExportReport
+    from structdb.export.registry import Format
 
 
 def formats() -> dict[str, str]:
@@ -23,17 +33,39 @@ class Exports(Base):
     def export(
         self,
         format: str,
-        out: str | Path,
-        keys: str | Sequence[str] = (),
+        out: FilePath,
+        keys: Paths | None = None,
         *,
         overwrite: bool = False,
-        **options: Any,
+        **options: Unpack[ExportOptions],
     ) -> ExportReport:
         """Write some documents, or all, in another system's format. The store is only read.
 
-        The options are the command's: the filters, the view's, reference, split and seed; metrics for csv
-        and parquet; run, or methods and a budget, for rouge. One that the format cannot use is refused.
+        `metrics` is for csv and parquet; `run`, or `methods` and a budget, for rouge. An option that the
+        format cannot use is refused.
         """
         from structdb.export.output import export
+        from structdb.export.registry import get_format
+        from structdb.export.splits import parse_shares
 
-        return export(self.database, format, out, listed(keys), overwrite, options)
+        kind, chosen = get_format(format), given(options)
+        _refuse_unused(kind, chosen)
+        config = parse_experiment(kind.defaults(chosen.keys()) | chosen, "lead")
+        writer = kind(
+            narrowed_to(keys, "keys"), config, frozenset(chosen), options.get("metrics"), options.get("run")
+        )
+        shares = parse_shares(chosen["split"]) if "split" in chosen else {}
+        return export(self.database, writer, shares, out, overwrite, input_files(options))
+
+
+def _refuse_unused(format: type[Format], options: Given) -> None:
+    from structdb.export.registry import all_formats
+
+    for option in options:
+        if option in (*FilterOptions.__annotations__, *format.takes):
+            continue
+        if option != "seed":
+            others = ", ".join(name for name, other in all_formats().items() if option in other.takes)
+            refuse([option], f"{format.name}. It applies to: {others}")
+        if "split" not in options:
+            raise UsageError("--seed goes with --split.")

@@ -6,33 +6,37 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from structdb.api.base import Base
+from structdb.arguments import FilePath
+from structdb.atomic import check_output
 from structdb.errors import UsageError
 
 if TYPE_CHECKING:
-    from structdb.store.check import Damage
-    from structdb.store.migrate import UpgradeReport
+    from structdb.store.maintenance.check import Damage
+    from structdb.store.maintenance.migrate import UpgradeReport
 
 
 class Maintenance(Base):
     def check(self) -> list[Damage]:
         """Verify every reference, count and score set, and rebuild every sentence. Empty if all is well."""
-        from structdb.store.check import check
+        from structdb.store.maintenance.check import check
 
         with self.database.reading() as db:
             return check(db)
 
     def upgrade(self) -> UpgradeReport:
         """Migrate the schema, and tokenise again what an older text pipeline stored: all of it or nothing."""
-        from structdb.store.migrate import upgrade
+        from structdb.store.maintenance.migrate import upgrade
 
         return upgrade(self.database)
 
-    def copy(self, target: str | Path) -> Self:
+    def copy(self, target: FilePath) -> Self:
         """Copy everything to a new DuckDB file or to a PostgreSQL database without a store, and open that."""
-        from structdb.store.copy import copy_store
+        from structdb.store.maintenance.copy import copy_store
 
         if not str(target):
             raise UsageError("Name the file or URL to copy to.")
+        if "://" not in str(target) and not Path(target).exists():
+            check_output(target, overwrite=False)
         copy = type(self)(target, self.database.wait)
         copy_store(self.database, copy.database)
         return copy

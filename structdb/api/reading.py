@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from threading import Event
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
-from structdb.api.base import Paths, listed
 from structdb.api.documents import Documents
+from structdb.api.options import FilterOptions, SummaryOptions, parse_experiment, parse_summary
+from structdb.arguments import Names, Paths, listed, names, one_of
 from structdb.errors import NotFound, StructdbError, UsageError
 from structdb.store import catalog, lookups
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from structdb.api.concordance import Concordance
-    from structdb.api.marked import Marked
-    from structdb.api.matching import RunItem
-    from structdb.store.concordance import KeptWords
+    from structdb.reading.comparison import RunItem
+    from structdb.reading.highlights import HighlightedDocument
+    from structdb.store.search.concordance import Concordance
+    from structdb.store.search.occurrences import KeptWords
 
 
 class Reading(Documents):
@@ -32,15 +33,15 @@ class Reading(Documents):
         section: str | None = None,
         limit: int | None = None,
         offset: int = 0,
-        collection: str | None = None,
-        language: str | None = None,
-        kind: str | None = None,
+        collection: Names | None = None,
+        language: Names | None = None,
+        kind: Names | None = None,
     ) -> Concordance:
         """A word or phrase in context, in any letter case; with `stem`, in any form.
 
         `key` and `section` keep to one document or kind of section. `limit` cuts the lines, not the counts.
         """
-        from structdb.api.concordance import Concordance
+        from structdb.store.search.concordance import Concordance
 
         if offset < 0 or (limit or 0) < 0:
             raise UsageError("--limit and the offset cannot be negative.")
@@ -66,11 +67,11 @@ class Reading(Documents):
 
     @cached_property
     def _kept(self) -> KeptWords:
-        from structdb.store.concordance import KeptWords
+        from structdb.store.search.occurrences import KeptWords
 
         return KeptWords()
 
-    def library(self, words: str = "", **where: str | None) -> pd.DataFrame:
+    def library(self, words: str = "", **where: Unpack[FilterOptions]) -> pd.DataFrame:
         """The rows of `list` whose key or title holds each of these words, in any letter case."""
         from structdb.text.normalize import normalize
 
@@ -83,44 +84,43 @@ class Reading(Documents):
     def read(
         self,
         key: str,
-        methods: str | Sequence[str] | None = None,
+        methods: Names | None = None,
         *,
         shade: str | None = None,
         explain: bool = False,
-        **options: Any,
-    ) -> Marked:
+        **options: Unpack[SummaryOptions],
+    ) -> HighlightedDocument:
         """A stored document with each method's choices, a metric's values and its human summary.
 
         `explain` adds the reasons, and the metrics that `features` gives by default. The key is never taken
         for a file. The options are those of `summarize`, and `reference`.
         """
-        from structdb.api.marked import Marked
-        from structdb.api.summarizing import Summarizer, choose_reference, open_stored
-        from structdb.evaluation.design import Design
-        from structdb.evaluation.matrices import Request
-        from structdb.metrics.view import names
+        from structdb.evaluation.config import CorpusConfig
+        from structdb.evaluation.matrices import MatrixRequest
+        from structdb.reading.highlights import HighlightedDocument
+        from structdb.reading.summarizer import Summarizer, choose_reference, open_stored
 
-        design = Design.of(methods=[], **{**options, "model": None})
+        config = parse_experiment({**options, "model": None}, ())
         wanted = [None] if methods is None else names(methods)
-        summarizers = [Summarizer(self.database, name, explain, dict(options)) for name in wanted]
+        summarizers = [Summarizer(self.database, parse_summary(options, name), explain) for name in wanted]
         with self.database.reading() as db:
-            (entry,) = catalog.find(db, [key], design.where)
+            (entry,) = catalog.find(db, [key], config.where)
             if entry.kind == "summary":  # it has no body
-                return Marked(open_stored(db, entry, None, design, [])[0], [])
+                return HighlightedDocument(open_stored(db, entry, None, config, [])[0], [])
             sources = lookups.human_summaries(db, entry)
-            source = choose_reference(sources, design.reference)
-            features = [name for one in summarizers for name in one.design.features_of(one.method)]
+            source = choose_reference(sources, config.reference)
+            features = [name for one in summarizers for name in one.config.features_of(one.method)]
             shown = []
             if explain:
-                own = {"view": design.view, "collection": entry.collection, "language": entry.language}
-                plan = Request.make(db, None, [entry.key], own, write=False).plan
+                own = CorpusConfig(view=config.view, where=catalog.Filter([entry.collection], entry.language))
+                plan = MatrixRequest.make(db, None, [entry.key], own, write=False).plan
                 shown = sorted(planned.metric.name for planned in plan.metrics)
             extra = [*shown, shade] if shade else shown
-            view, reference = open_stored(db, entry, source, design, features, extra)
+            view, reference = open_stored(db, entry, source, config, features, extra)
         if shade and shade not in view.values:
             raise UsageError(f"{shade} needs a human summary, and {entry.key} has none.")
         summaries = [one.summarize(view, reference) for one in summarizers]
-        return Marked(view, summaries, reference, source, sources, shade, shown)
+        return HighlightedDocument(view, summaries, reference, source, sources, shade, shown)
 
     def highlight(
         self,
@@ -129,23 +129,22 @@ class Reading(Documents):
         *,
         explain: bool = False,
         on_error: Callable[[StructdbError], None] | None = None,
-        **options: Any,
-    ) -> list[Marked]:
+        **options: Unpack[SummaryOptions],
+    ) -> list[HighlightedDocument]:
         """`summarize`, with each whole document beside its summary."""
-        from structdb.api.marked import Marked
-        from structdb.api.summarizing import Summarizer
+        from structdb.reading.highlights import HighlightedDocument
+        from structdb.reading.summarizer import Summarizer
 
-        summarizer = Summarizer(self.database, method, explain, options)
+        summarizer = Summarizer(self.database, parse_summary(options, method), explain)
         return [
-            Marked(view, [summarizer.summarize(view, reference)], reference)
+            HighlightedDocument(view, [summarizer.summarize(view, reference)], reference)
             for view, reference in summarizer.readable(listed(targets), on_error)
         ]
 
-    def run_item(self, run: int, item: str, methods: Sequence[str] = ()) -> RunItem:
+    def run_item(self, run: int, item: str, methods: Names = ()) -> RunItem:
         """An item's summaries by these methods (default: all) beside its reference, as a run scored them."""
-        from structdb.api.matching import Comparison, RunItem
         from structdb.evaluation.texts import run_summaries
-        from structdb.metrics.view import names, one_of
+        from structdb.reading.comparison import Comparison, RunItem
 
         number, item = min(run, 2**31 - 1), catalog.storable(item)
         with self.database.reading() as db:
@@ -161,17 +160,3 @@ class Reading(Documents):
             [scores[name] for name in chosen],
         )
         return RunItem(*document, chosen, comparison)
-
-    def schema(self) -> pd.DataFrame:
-        """A row for each column of the views and tables that `sql` can read."""
-        import pandas as pd
-
-        with self.database.reading() as db:
-            return pd.DataFrame(lookups.columns(db), columns=["table", "is_view", "column", "type"])
-
-    def sql_is_confined(self) -> bool:
-        """Whether the engine itself keeps `sql` to reading. Not so for a PostgreSQL role that can write."""
-        if not self.database.url:
-            return True
-        with self.database.reading() as db:
-            return not lookups.role_can_write(db)

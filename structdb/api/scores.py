@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
-from structdb import tables
-from structdb.api.base import Base, listed
-from structdb.errors import Note, UsageError
+from structdb.api.base import Base
+from structdb.api.options import FilterOptions, MatrixOptions, parse_corpus
+from structdb.arguments import Names, Paths, narrowed_to
+from structdb.errors import UsageError
 from structdb.store import catalog
 
 if TYPE_CHECKING:
@@ -19,27 +19,32 @@ if TYPE_CHECKING:
 
 
 class Scores(Base):
-    """`**options`: the view (unit, terms, ...), the filters (collection, ...), encoder and reference."""
-
     def score(
         self,
-        metrics: str | Sequence[str] | None = None,
-        keys: str | Sequence[str] = (),
+        metrics: Names | None = None,
+        keys: Paths | None = None,
         *,
         jobs: int = 1,
         cluster: str | None = None,
-        **options: Any,
+        **options: Unpack[MatrixOptions],
     ) -> ScoreReport:
         """Compute and store what is missing; by default, of every metric that needs no embeddings."""
-        from structdb.evaluation.matrices import Request
+        from structdb.evaluation.matrices import MatrixRequest
         from structdb.metrics.scoring import score
 
-        with self._writing(jobs, cluster) as session:
-            request = Request.make(session.db, metrics, listed(keys), options, write=True)
-            return score(session, request.plan, request.all_subjects, request.entries)
+        with self._writing(jobs, cluster) as runner:
+            request = MatrixRequest.make(
+                runner.db, metrics, narrowed_to(keys, "keys"), parse_corpus(options), write=True
+            )
+            return score(runner, request.plan, request.all_subjects, request.entries)
 
     def score_sql(
-        self, query: str | Path, name: str | None = None, *, label: bool = False, **where: str | None
+        self,
+        query: str | Path,
+        name: str | None = None,
+        *,
+        label: bool = False,
+        **where: Unpack[FilterOptions],
     ) -> ScoreReport:
         """Store a SELECT of `sentence_id` or `paragraph_id`, and `value`, as a metric. A Path is read."""
         from structdb.metrics import from_sql
@@ -61,7 +66,7 @@ class Scores(Base):
             return report
 
     def features(
-        self, keys: str | Sequence[str] = (), metrics: str | Sequence[str] | None = None, **options: Any
+        self, keys: Paths | None = None, metrics: Names | None = None, **options: Unpack[MatrixOptions]
     ) -> pd.DataFrame:
         """The units-by-metrics matrix of some documents, or of all. It writes nothing to the store.
 
@@ -72,13 +77,15 @@ class Scores(Base):
         return pd.concat(self.iter_features(keys, metrics, **options), ignore_index=True)
 
     def iter_features(
-        self, keys: str | Sequence[str] = (), metrics: str | Sequence[str] | None = None, **options: Any
+        self, keys: Paths | None = None, metrics: Names | None = None, **options: Unpack[MatrixOptions]
     ) -> Iterator[pd.DataFrame]:
         """`features`, a batch of documents at a time."""
-        from structdb.evaluation.matrices import Request
+        from structdb.evaluation.matrices import MatrixRequest
 
         with self.database.reading() as db:
-            yield from Request.make(db, metrics, listed(keys), options, write=False).frames(db)
+            yield from MatrixRequest.make(
+                db, metrics, narrowed_to(keys, "keys"), parse_corpus(options), write=False
+            ).frames(db)
 
     def metrics(self) -> pd.DataFrame:
         """Every metric: built in, from a plug-in or script, or stored from SQL."""
@@ -133,14 +140,3 @@ class Scores(Base):
             for _, m in sorted(all_methods().items())
         ]
         return pd.DataFrame(rows, columns=["name", "needs", "description"])
-
-    def sql(self, query: str, *, limit: int | None = None, timeout: float | None = None) -> pd.DataFrame:
-        """Run one SELECT, read-only. `frame.attrs["truncated"]` says whether `limit` cut the rows."""
-        if (limit is not None and limit < 0) or (timeout is not None and timeout <= 0):
-            raise UsageError("--limit cannot be negative, and --timeout must be above 0.")
-        result = self.database.query(query, None if limit is None else limit + 1, timeout)
-        frame = tables.to_frame(result.slice(0, limit))
-        frame.attrs["truncated"] = len(frame) < len(result)
-        if frame.attrs["truncated"]:
-            warnings.warn(f"Only the first {limit:,} rows are shown (--limit).", Note, stacklevel=2)
-        return frame

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 import structdb
+from structdb.atomic import protect
 from structdb.errors import StructdbError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -61,6 +62,7 @@ def _run_plugins(context: click.Context, option: click.Parameter, paths: tuple[s
     import runpy
 
     for path in paths:
+        protect(path, "one of this command's inputs")
         try:
             runpy.run_path(path, run_name="structdb_plugin")
         except StructdbError:
@@ -74,9 +76,9 @@ def _cores() -> int:
     return min(cores, _MAX_DEFAULT_JOBS)
 
 
-collection = click.option("--collection", metavar="NAME", help="Only this collection.")
-language = click.option("--language", metavar="CODE", help="Only this language, such as en or bg.")
-kind = click.option("--kind", metavar="KIND", help="Only this kind: act, article, summary, judgment, text.")
+collection = list_option("--collection", metavar="NAME", help="Only this collection.")
+language = list_option("--language", metavar="CODE", help="Only this language, such as en or bg.")
+kind = list_option("--kind", metavar="KIND", help="Only this kind: act, article, summary, judgment, text.")
 which_copy = together(collection, language)
 filters = together(collection, language, kind)
 seed = click.option("--seed", type=int, help="Default: 0.")

@@ -12,8 +12,8 @@ from structdb.metrics.plan import Plan, Stored
 from structdb.metrics.scoring import subject_batches
 from structdb.store import scores
 from structdb.store.catalog import Entry
-from structdb.store.connection import Connection
-from structdb.store.jobs import Session
+from structdb.store.engines.connection import Connection
+from structdb.store.jobs import JobRunner
 from structdb.store.scores import ScoreSet
 from structdb.summarizers.training import Example, Item
 
@@ -49,7 +49,7 @@ class _Pass:
 class Corpus:
     """The store's implementation of `Training`."""
 
-    session: Session
+    runner: JobRunner
     plan: Plan
     items: Sequence[Item]
     entries: dict[int, Entry]
@@ -66,7 +66,7 @@ class Corpus:
         tasks = [[by_subject[s] for s in batch] for batch in subject_batches(list(by_subject), self.entries)]
         with progress.bar(self.activity, len(by_subject)) as advance:
             for task, result in zip(
-                tasks, self.session.run(_Pass(self.plan, function, keep), tasks), strict=True
+                tasks, self.runner.run(_Pass(self.plan, function, keep), tasks), strict=True
             ):
                 advance(len(task))
                 yield result

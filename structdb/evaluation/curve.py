@@ -12,15 +12,15 @@ import numpy as np
 import pandas as pd
 
 from structdb import tables
+from structdb.arguments import Sizes, names, one_of
 from structdb.errors import StructdbError, UsageError
+from structdb.evaluation.batch import summary_words
+from structdb.evaluation.config import ExperimentConfig
 from structdb.evaluation.corpus import Corpus
-from structdb.evaluation.design import Design
 from structdb.evaluation.experiment import choose_items, plan_for
-from structdb.evaluation.judge import summary_words
 from structdb.evaluation.results import ItemCounts
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.view import names, one_of
-from structdb.store.jobs import Session
+from structdb.store.jobs import JobRunner
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, Selection, by_score
 from structdb.summarizers.training import Example
@@ -28,7 +28,6 @@ from structdb.summarizers.training import Example
 DEFAULT_METRICS = ("tfidf", "tf_isf", "luhn", "location", "title_overlap", "lsa", "textrank", "lexrank")
 DEFAULT_RATIOS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 BASELINES = ("lead", "lead-articles", "random")  # methods whose one ranking serves every size
-Sizes = str | float | Sequence[float] | None
 
 
 def method_for(metric: str) -> str:
@@ -63,18 +62,20 @@ def _ranking(method: Method, view: DocumentView, seed: int) -> np.ndarray:
     return by_score(np.zeros(len(view)) if scores is None else scores)
 
 
-def _recalls(design: Design, budgets: Sequence[Budget], examples: list[Example]) -> dict[str, np.ndarray]:
+def _recalls(
+    config: ExperimentConfig, budgets: Sequence[Budget], examples: list[Example]
+) -> dict[str, np.ndarray]:
     """For each item, measures by summaries: the whole text, then each metric at each size."""
     vocabulary = examples[0].view.document.vocabulary
-    recode = design.scorer.encode(vocabulary.words, vocabulary.language)
+    recode = config.scorer.encode(vocabulary.words, vocabulary.language)
     found = {}
     for example in examples:
         view = example.view
         rules = [Selection(view, budget, cut=True) for budget in budgets]
         summaries = [view.words]
-        for method in design.chosen:
+        for method in config.chosen:
             # A longer summary extends a shorter one, so one ranking serves every size.
-            order = _ranking(method, view, design.seed)
+            order = _ranking(method, view, config.seed)
             order = order[rules[0].eligible[order]]
             before = np.empty(len(view), int)
             before[order] = np.cumsum(rules[0].cost[order]) - rules[0].cost[order]
@@ -86,35 +87,35 @@ def _recalls(design: Design, budgets: Sequence[Budget], examples: list[Example])
                     np.minimum(view.length[units], limit - before[units]) if rule.cut else view.length[units]
                 )
                 summaries.append(summary_words(example, units, words))
-        scores = design.scorer.score(
+        scores = config.scorer.score(
             [recode(*example.reference.words)] * len(summaries),
             [recode(*summary) for summary in summaries],
-            design.measures,
+            config.measures,
         )
-        found[example.item.id] = np.array([scores[measure][:, 1] for measure in design.measures])
+        found[example.item.id] = np.array([scores[measure][:, 1] for measure in config.measures])
     return found
 
 
-def run_curve(session: Session, design: Design, kind: str, sizes: list[Any]) -> Curve:
-    metrics = [method.name.removeprefix("metric:") for method in design.chosen]
-    items = choose_items(session.db, design)
-    plan = plan_for(session.db, design, design.chosen)
+def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: list[Any]) -> Curve:
+    metrics = [method.name.removeprefix("metric:") for method in config.chosen]
+    items = choose_items(runner.db, config)
+    plan = plan_for(runner.db, config, config.chosen)
     budgets = [Budget(**{kind: size}) for size in sizes]
     recalls: dict[str, np.ndarray] = {}
-    corpus = Corpus(session, plan, items.kept, items.entries, "Ranking")
-    for batch in corpus.map(partial(_recalls, design, budgets)):
+    corpus = Corpus(runner, plan, items.kept, items.entries, "Ranking")
+    for batch in corpus.map(partial(_recalls, config, budgets)):
         recalls |= batch
-    session.db.after_bulk_write()
+    runner.db.after_bulk_write()
     items.leave_out("the text shares no word with the summary", lambda item: not recalls[item.id][0, 0])
     if not items.kept:
         raise StructdbError("No item's text shares a word with its summary under this view.")
     items.kept = [replace(item, fold=0) for item in items.kept]
-    signature = design.signature(items, plan).replace(
+    signature = config.signature(items, plan).replace(
         "|budget:reference|folds:1|", f"|budget:{kind}={','.join(map(str, sizes))}|normalised:recall|"
     )
     ids = [item.id for item in items.kept]
     values = np.array([recalls[id_] for id_ in ids])
-    axes = [ids, design.measures, metrics, sizes]
+    axes = [ids, config.measures, metrics, sizes]
     per_item = pd.MultiIndex.from_product(axes, names=["item", "measure", "metric", "size"]).to_frame(False)
     per_item["recall"] = values[:, :, 1:].ravel()
     per_item["ceiling"] = np.repeat(values[:, :, 0].ravel(), len(metrics) * len(sizes))

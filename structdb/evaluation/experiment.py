@@ -8,42 +8,38 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from threadpoolctl import threadpool_limits
-
 from structdb.errors import Note, StructdbError
+from structdb.evaluation.batch import BatchEvaluator
+from structdb.evaluation.config import ExperimentConfig
 from structdb.evaluation.corpus import Corpus
-from structdb.evaluation.design import Design
+from structdb.evaluation.external import ExternalSummaries
 from structdb.evaluation.items import Items, find_items, shuffled, with_folds
-from structdb.evaluation.judge import Judge
-from structdb.evaluation.outside import Outside
 from structdb.metrics.plan import Plan
 from structdb.metrics.registry import as_feature
 from structdb.store import runs, scores
-from structdb.store.connection import Connection
-from structdb.store.jobs import Session
+from structdb.store.engines.connection import Connection
+from structdb.store.jobs import JobRunner
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Method, Settings
+from structdb.workers import one_thread
 
 SEEN = "the model was trained on it"
 
 
-def choose_items(db: Connection, design: Design, among: set[int] | None = None) -> Items:
-    """The design's items, each with its fold."""
-    where = design.where
-    if design.test_collection:
-        where = replace(
-            where, collection=",".join(filter(None, (design.test_collection, design.train_collection)))
-        )
-    items = find_items(db, where, design.reference, among)
-    seen = {work for model in design.fixed_models for work in model.meta.get("works", ())}
+def choose_items(db: Connection, config: ExperimentConfig, among: set[int] | None = None) -> Items:
+    """The config's items, each with its fold."""
+    where = config.where
+    if config.test_collection:
+        where = replace(where, collection=(*config.test_collection, *config.train_collection))
+    items = find_items(db, where, config.reference, among)
+    seen = {work for model in config.fixed_models for work in model.meta.get("works", ())}
     items.leave_out(SEEN, lambda item: not seen.isdisjoint(item.works))
-    if design.limit:
-        sample = sorted(items.kept, key=lambda item: shuffled(design.seed, item.id))[: design.limit]
+    if config.limit:
+        sample = sorted(items.kept, key=lambda item: shuffled(config.seed, item.id))[: config.limit]
         items.kept = sorted(sample, key=lambda item: item.id)
-    if design.test_collection:
-        testing = {name.strip() for name in design.test_collection.split(",")}
+    if config.test_collection:
         items.kept = [
-            replace(i, fold=0 if items.entries[i.summary_id].collection in testing else -1)
+            replace(i, fold=0 if items.entries[i.summary_id].collection in config.test_collection else -1)
             for i in items.kept
         ]
         tested = {work for item in items.kept if item.fold == 0 for work in item.works}
@@ -51,7 +47,7 @@ def choose_items(db: Connection, design: Design, among: set[int] | None = None) 
             "shares a work with a test item", lambda i: i.fold < 0 and not tested.isdisjoint(i.works)
         )
     else:
-        items.kept = with_folds(items.kept, design.folds, design.seed)
+        items.kept = with_folds(items.kept, config.folds, config.seed)
     if not any(item.fold >= 0 for item in items.kept):
         why = ", ".join(f"{reason}: {len(ids):,}" for reason, ids in items.skipped.items())
         if SEEN in items.skipped:
@@ -66,21 +62,23 @@ def choose_items(db: Connection, design: Design, among: set[int] | None = None) 
     return items
 
 
-def plan_for(db: Connection, design: Design, methods: Sequence[Method], labels: bool = False) -> Plan:
+def plan_for(
+    db: Connection, config: ExperimentConfig, methods: Sequence[Method], labels: bool = False
+) -> Plan:
     plan = Plan.make(
-        db, (n for m in methods for n in design.features_of(m)), design.view, design.encoder, write=True
+        db, (n for m in methods for n in config.features_of(m)), config.view, config.encoder, write=True
     )
     for planned in plan.metrics:
         as_feature(planned.metric)
     if labels:
         plan.metrics += Plan.make(
-            db, (m.label for m in methods if m.label), design.view, None, write=True
+            db, (m.label for m in methods if m.label), config.view, None, write=True
         ).metrics
     return plan
 
 
 def train(
-    session: Session, design: Design, method: Method, items: Items, held_out: Sequence[int]
+    runner: JobRunner, config: ExperimentConfig, method: Method, items: Items, held_out: Sequence[int]
 ) -> list[Model]:
     assert method.train
     if any(all(item.fold == fold for item in items.kept) for fold in held_out):
@@ -88,32 +86,35 @@ def train(
             f"{method.name} needs items to train on beside those it is tested on. Load more documents with "
             "summaries, name a --train-collection or a --model, or choose other methods with --method."
         )
-    plan = plan_for(session.db, design, [method], labels=True)
-    corpus = Corpus(session, plan, items.kept, items.entries, f"Training {method.name}")
-    with threadpool_limits(1, "blas"):
-        return method.train(corpus, held_out, Settings(design.seed, features=tuple(design.features)))
+    plan = plan_for(runner.db, config, [method], labels=True)
+    corpus = Corpus(runner, plan, items.kept, items.entries, f"Training {method.name}")
+    with one_thread():
+        return method.train(corpus, held_out, Settings(config.seed, features=tuple(config.features)))
 
 
 def run_experiment(
-    session: Session, design: Design, among: set[int] | None = None, outside: Outside | None = None
+    runner: JobRunner,
+    config: ExperimentConfig,
+    among: set[int] | None = None,
+    outside: ExternalSummaries | None = None,
 ) -> int:
     """Returns the run's id. A method's results under the same signature are reused, not computed again."""
-    db = session.db
-    items = choose_items(db, design, among)
+    db = runner.db
+    items = choose_items(db, config, among)
     tested = [item for item in items.kept if item.fold >= 0]
     folds = range(max(item.fold for item in tested) + 1)
-    if design.trained and not design.test_collection and 1 < len(folds) < design.folds:
+    if config.trained and not config.test_collection and 1 < len(folds) < config.folds:
         warnings.warn(f"There are only enough works for {len(folds)} folds.", Note, stacklevel=2)
     systems: dict[str, dict[str, str]] = {}
     if outside:
-        systems, tested = outside.match(items, tested, design)
-    plan = plan_for(db, design, design.chosen)
-    signature = design.signature(items, plan, outside.fingerprint(systems) if outside else None)
+        systems, tested = outside.match(items, tested, config)
+    plan = plan_for(db, config, config.chosen)
+    signature = config.signature(items, plan, outside.fingerprint(systems) if outside else None)
 
     versions: dict[str, str | None] = {
-        method.name: _version(method, design, plan) for method in design.chosen
+        method.name: _version(method, config, plan) for method in config.chosen
     }
-    versions |= dict.fromkeys(systems, ",".join(design.measures))
+    versions |= dict.fromkeys(systems, ",".join(config.measures))
     earlier = runs.reusable(db, signature)
     for run, stored in earlier.items():
         if stored == (json.dumps(items.skipped), list(versions.items())):
@@ -121,20 +122,20 @@ def run_experiment(
     sources = {
         method.name: run
         for run, (_, done) in earlier.items()
-        for method in design.chosen
+        for method in config.chosen
         if (method.name, versions[method.name]) in done
     }
-    fresh = [method for method in design.chosen if method.name not in sources]
-    models = {m.name: train(session, design, m, items, folds) for m in fresh if m in design.trained}
+    fresh = [method for method in config.chosen if method.name not in sources]
+    models = {m.name: train(runner, config, m, items, folds) for m in fresh if m in config.trained}
     predictions = {
-        name: scores.metric_id(db, runs.PREDICTION + name, str(design.view), "1") for name in models
+        name: scores.metric_id(db, runs.PREDICTION + name, str(config.view), "1") for name in models
     }
 
-    run = runs.start(db, signature, design.seed, items.skipped, versions)
+    run = runs.start(db, signature, config.seed, items.skipped, versions)
     if fresh or systems:
-        corpus = Corpus(session, plan_for(db, design, fresh), tested, items.entries, "Summarising")
+        corpus = Corpus(runner, plan_for(db, config, fresh), tested, items.entries, "Summarising")
         for _ in corpus.map(
-            Judge(design, run, fresh, models, predictions, systems), keep=partial(_keep, run)
+            BatchEvaluator(config, run, fresh, models, predictions, systems), keep=partial(_keep, run)
         ):
             pass
     else:
@@ -150,7 +151,7 @@ def _keep(run: int, db: Connection, rows: runs.RunRows) -> None:
     runs.add(db, run, rows)
 
 
-def _version(method: Method, design: Design, plan: Plan) -> str:
-    used = design.features_of(method)
+def _version(method: Method, config: ExperimentConfig, plan: Plan) -> str:
+    used = config.features_of(method)
     metrics = sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if p.metric.name in used)
-    return ",".join((str(method.version), *metrics, *design.measures))
+    return ",".join((str(method.version), *metrics, *config.measures))

@@ -8,12 +8,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
-from structdb.document import REFERENCE_KINDS
 from structdb.metrics.plan import Subject
-from structdb.metrics.view import one_of
 from structdb.store import catalog
 from structdb.store.catalog import DEFAULT_COLLECTION, Entry, Filter
-from structdb.store.connection import Connection
+from structdb.store.engines.connection import Connection
 from structdb.summarizers.training import Item
 
 _NAMES = {
@@ -55,7 +53,6 @@ def find_items(
 
     With `among`, only items that involve one of those documents.
     """
-    reference = reference and one_of("reference", reference.replace("-", "_"), REFERENCE_KINDS)
     everything = catalog.entries(db, Filter())
     versions: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for entry in everything:
@@ -66,9 +63,8 @@ def find_items(
         if words:
             sections[document].setdefault(kind, (section, words, works))
 
-    kinds = where.kind and {kind.strip() for kind in where.kind.lower().split(",")}
     items = Items([], {entry.id: entry for entry in everything})
-    for holder in sorted(catalog.entries(db, replace(where, kind=None)), key=item_id):
+    for holder in sorted(catalog.entries(db, replace(where, kind=())), key=item_id):
         own, is_page = sections[holder.id], holder.kind == "summary"
         if holder.kind in ("act", "judgment") and not own:
             continue
@@ -79,7 +75,7 @@ def find_items(
         found = [_version(versions[holder.collection, work], holder.language) for work in works]
         documents = [entry for entry in found if entry] if is_page else [holder]
         kind = documents[0].kind if documents else "act"
-        if (kinds and kind not in kinds) or (
+        if (where.kind and kind not in where.kind) or (
             among is not None and among.isdisjoint(e.id for e in (holder, *documents))
         ):
             continue

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from structdb.arguments import Names, names
 from structdb.errors import NotFound, UsageError
-from structdb.evaluation.design import refuse_rest, take
+from structdb.evaluation.config import CorpusConfig
 from structdb.evaluation.items import find_items, subject_of
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.plan import Plan, Subject, sql_view
 from structdb.metrics.registry import all_metrics
 from structdb.metrics.scoring import subject_batches
-from structdb.metrics.view import View, names
+from structdb.metrics.view import View
 from structdb.store import catalog, scores
 from structdb.store.catalog import Entry, Filter
-from structdb.store.connection import Connection
+from structdb.store.engines.connection import Connection
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 @dataclass
-class Request:
+class MatrixRequest:
     plan: Plan
     entries: dict[int, Entry]
     subjects: list[Subject]  # one for each document, with its own summary if labels are asked for
@@ -34,15 +35,13 @@ class Request:
     @staticmethod
     def make(
         db: Connection,
-        metrics: str | Sequence[str] | None,
+        metrics: Names | None,
         keys: Sequence[str],
-        options: dict[str, Any],
+        config: CorpusConfig,
         write: bool,
-    ) -> Request:
-        view, where = options.pop("view", take(options, View)), take(options, Filter)
-        encoder, reference = options.pop("encoder", None), options.pop("reference", None)
-        refuse_rest(options)
-        chosen = catalog.choose(db, keys, where)
+    ) -> MatrixRequest:
+        view = config.view
+        chosen = catalog.choose(db, keys, config.where)
         if keys and (pages := [entry.key for entry in chosen if entry.kind == "summary"]):
             raise UsageError(f"{pages[0]} is a summary page, which has no body to score. Name the act.")
         ids = [entry.id for entry in chosen if entry.kind != "summary"]
@@ -52,11 +51,11 @@ class Request:
         if not wanted:
             wanted = [m.name for m in all_metrics().values() if not m.embedding and (write or not m.label)]
             wanted += [] if write else _complete_sql_metrics(db, view, ids)
-        plan = Plan.make(db, wanted, view, encoder, write)
+        plan = Plan.make(db, wanted, view, config.encoder, write)
         subjects = {id_: Subject((id_,)) for id_ in ids}
         if not any(planned.metric.label for planned in plan.metrics):
-            return Request(plan, {entry.id: entry for entry in chosen}, list(subjects.values()), [])
-        items = find_items(db, Filter(), reference, set(ids))
+            return MatrixRequest(plan, {entry.id: entry for entry in chosen}, list(subjects.values()), [])
+        items = find_items(db, Filter(), config.reference, set(ids))
         others = []
         for subject in map(subject_of, items.kept):
             first, *rest = subject.document_ids
@@ -64,7 +63,7 @@ class Request:
                 subjects[first] = subject
             else:
                 others.append(subject)
-        return Request(plan, items.entries, list(subjects.values()), others)
+        return MatrixRequest(plan, items.entries, list(subjects.values()), others)
 
     @property
     def all_subjects(self) -> list[Subject]:
@@ -74,7 +73,7 @@ class Request:
         """One document's matrix. A label is NaN for a document that has no summary of its own."""
         info, blank = view.document.info, np.full(len(view), np.nan)
         facts = {name: np.full(len(view), getattr(info, name), object) for name in ("key", "language")}
-        facts["position"] = view.sentences if view.view.unit == "sentence" else view.paragraph
+        facts["position"] = view.sentences if view.settings.unit == "sentence" else view.paragraph
         facts |= {"path": np.array(view.path, object), "text": np.array(view.text, object)}
         # A user's metric may be named like one of those columns.
         return facts | {

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from structdb.atomic import atomic_path, check_free
+from structdb.arguments import FilePath
+from structdb.atomic import atomic_path, check_output
 from structdb.errors import UsageError
 
 if TYPE_CHECKING:
@@ -37,14 +38,14 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def check_path(out: str | Path, overwrite: bool) -> None:
+def check_path(out: FilePath, overwrite: bool, inputs: Iterable[FilePath]) -> None:
     if Path(out).suffix.lower() not in (".png", ".svg"):
         raise UsageError(f"A plot's file must end in .png or .svg, which {out} does not.")
-    check_free(out, overwrite)
+    check_output(out, overwrite, inputs)
 
 
 @contextmanager
-def _figure(out: str | Path, overwrite: bool, width: float, height: float, about: str) -> Iterator[Figure]:
+def _figure(out: FilePath, overwrite: bool, width: float, height: float, about: str) -> Iterator[Figure]:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -64,7 +65,7 @@ def _look(line: int, name: str, points: int) -> dict[str, Any]:
     return look
 
 
-def plot_curve(curve: Curve, out: str | Path, overwrite: bool = False) -> None:
+def plot_curve(curve: Curve, out: FilePath, overwrite: bool = False) -> None:
     """A panel for each measure, and a line for each metric."""
     from matplotlib.ticker import MaxNLocator
 
@@ -108,7 +109,7 @@ def _axis_top(values: np.ndarray) -> float:
     return 1.05 * (usual if values.max() > 2 * usual else values.max())
 
 
-def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False) -> None:
+def plot_lengths(lengths: pd.DataFrame, out: FilePath, overwrite: bool = False) -> None:
     """Figure 1 of Zmiycharov et al. (2022)."""
     from matplotlib.ticker import MaxNLocator
 
@@ -139,7 +140,7 @@ def plot_lengths(lengths: pd.DataFrame, out: str | Path, overwrite: bool = False
             axis.set_major_formatter("{x:,.0f}")
 
 
-def plot_weights(weights: pd.DataFrame, out: str | Path, overwrite: bool = False) -> None:
+def plot_weights(weights: pd.DataFrame, out: FilePath, overwrite: bool = False) -> None:
     """A bar for each feature of StructExtSum's regression. The first row is the intercept."""
     intercept, features = weights["weight"].iloc[0], weights.iloc[1:].sort_values("weight", kind="stable")
     title = "StructExtSum's weights"

@@ -11,12 +11,12 @@ from typing import Any
 import pandas as pd
 
 from structdb import tables
+from structdb.arguments import one_of
 from structdb.errors import NotFound
-from structdb.evaluation.outside import UNKNOWN
+from structdb.evaluation.external import UNKNOWN
 from structdb.evaluation.significance import bootstrap_interval, holm, paired_test
-from structdb.metrics.view import one_of
 from structdb.overlap import MEASURES
-from structdb.store.connection import Connection
+from structdb.store.engines.connection import Connection
 
 STATISTICS = ("precision", "recall", "f1")
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from structdb.errors import NotFound
-from structdb.store.connection import Connection, in_ranges, strings
+from structdb.store.engines.connection import Connection, in_ranges, strings
 from structdb.text.tokens import first_words
 
 _ITEMS_AT_ONCE = 500

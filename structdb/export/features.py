@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from structdb.evaluation.matrices import Request
+from structdb.evaluation.matrices import MatrixRequest
 from structdb.export.registry import VIEW_OPTIONS, Format, Piece
 from structdb.export.sources import document_record, read_subjects
-from structdb.store.connection import Connection
+from structdb.store.engines.connection import Connection
 
 
 class MatrixFormat(Format):
@@ -18,8 +18,7 @@ class MatrixFormat(Format):
         raise NotImplementedError
 
     def read(self, db: Connection) -> Iterator[Piece]:
-        options = {name: value for name, value in self.options.items() if name not in ("split", "seed")}
-        request = Request.make(db, options.pop("metrics", None), self.keys, options, write=False)
+        request = MatrixRequest.make(db, self.metrics, self.keys, self.config, write=False)
         for subject, _, view, _ in read_subjects(db, request.plan, request.subjects, request.entries):
             entry = request.entries[subject.document_ids[0]]
             if not len(view):

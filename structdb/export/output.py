@@ -8,13 +8,14 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from structdb.atomic import atomic_path
+from structdb.arguments import FilePath
+from structdb.atomic import atomic_path, check_output
 from structdb.errors import Note, StructdbError, UsageError
 from structdb.export.names import file_names
-from structdb.export.registry import FILTERS, Format, Piece, Record, all_formats, get_format
-from structdb.export.splits import parse_shares, split_records
+from structdb.export.registry import Format, Piece, Record, all_formats
+from structdb.export.splits import split_records
 from structdb.store.database import Database
 
 
@@ -56,23 +57,18 @@ class _Spool:
 
 def export(
     database: Database,
-    name: str,
-    out: str | Path,
-    keys: Sequence[str],
+    format: Format,
+    shares: dict[str, float],
+    out: FilePath,
     overwrite: bool,
-    options: dict[str, Any],
+    inputs: Sequence[FilePath],
 ) -> ExportReport:
-    options = {option: value for option, value in options.items() if value is not None}
-    format = get_format(name)(keys, options)
-    _check_options(format)
-    shares = parse_shares(options["split"]) if "split" in options else {}
     is_file = _is_file(format, str(out), bool(shares))
     target = Path(out).expanduser()
-    if target.resolve() == database.path:
-        raise UsageError(f"{out} is the store itself. Nothing was written. Name another path.")
+    check_output(target, True, inputs)
     if not is_file and target.is_file():
         raise StructdbError(f"{out} is a file, but this export is a folder. Name another path.")
-    with atomic_path(target, overwrite) as path, tempfile.TemporaryFile(dir=path.parent) as file:
+    with atomic_path(target, overwrite, inputs) as path, tempfile.TemporaryFile(dir=path.parent) as file:
         spool = _Spool(file)
         with database.reading() as db:
             for record, data in format.read(db):
@@ -84,9 +80,9 @@ def export(
         records = sorted(spool.spans)
         if not records:
             raise _nothing(format, skipped)
-        parts = split_records(records, shares, options.get("seed", 0)) if shares else {}
+        parts = split_records(records, shares, format.config.seed) if shares else {}
         if not is_file:
-            _write_folder(format, spool, {**parts} or {None: records}, path)
+            _write_folder(format, spool, [*parts.items()] or [(None, records)], path)
             if parts or format.layout == "folder":
                 _refuse_leftovers(format, path, target)
         elif format.separator is None and len(records) > 1:
@@ -97,20 +93,6 @@ def export(
         warnings.warn(f"There are too few works for a {' or '.join(empty)} part.", Note, stacklevel=3)
     sizes = {part: len(members) for part, members in parts.items()}
     return ExportReport(format.name, target, format.counts, len(records), sizes, skipped)
-
-
-def _check_options(format: Format) -> None:
-    """An option that would change nothing is refused, not ignored."""
-    seed = ("seed",) if "split" in format.options else ()
-    for option in format.options:
-        if option in (*FILTERS, *format.takes, *seed):
-            continue
-        flag = "--" + {"methods": "method", "metrics": "metric"}.get(option, option)
-        if option == "seed":
-            raise UsageError("--seed goes with --split.")
-        if others := [name for name, other in all_formats().items() if option in other.takes]:
-            raise UsageError(f"{flag} does not apply to {format.name}. It applies to: {', '.join(others)}.")
-        raise UsageError(f"Unknown option: {option}.")
 
 
 def _is_file(format: Format, out: str, is_split: bool) -> bool:
@@ -139,10 +121,12 @@ def _nothing(format: Format, skipped: dict[str, list[str]]) -> StructdbError:
     )
 
 
-def _write_folder(format: Format, spool: _Spool, parts: dict[Any, list[Record]], folder: Path) -> None:
+def _write_folder(
+    format: Format, spool: _Spool, parts: Sequence[tuple[str | None, list[Record]]], folder: Path
+) -> None:
     folder.mkdir()
     names = file_names({record.id: f"{record.key}.{record.language}" for record in spool.spans})
-    for part, records in parts.items():
+    for part, records in parts:
         if format.layout == "each":
             (folder / (part or "")).mkdir(exist_ok=True)
             for record, data in spool.pieces(records):

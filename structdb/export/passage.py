@@ -40,7 +40,7 @@ class Passage:
     @cached_property
     def shown(self) -> np.ndarray:
         """For each section: does --sections leave it in? The title always stays."""
-        sections, wanted = self.document.sections, self.view.view.sections
+        sections, wanted = self.document.sections, self.view.settings.sections
         if not wanted:
             return np.ones(len(sections), bool)
         inside = self.document.nearest(np.isin(sections.kind, wanted)) >= 0
@@ -49,12 +49,12 @@ class Passage:
     @cached_property
     def body(self) -> np.ndarray:
         """The rows of the body. A summary page has none, and gives its prose."""
-        if self.document.info.kind != "summary" or self.view.view.sections:
+        if self.document.info.kind != "summary" or self.view.settings.sections:
             return self.view.sentences
         return np.flatnonzero(self.document.is_prose)
 
     def _unit_starts(self, rows: np.ndarray) -> np.ndarray:
-        if self.view.view.unit == "sentence":
+        if self.view.settings.unit == "sentence":
             return np.arange(len(rows) + 1)
         return ragged.run_starts(self.document.sentences.paragraph[rows])
 
@@ -63,7 +63,7 @@ class Passage:
 
     def all_units(self, rows: np.ndarray) -> list[str]:
         """These rows as sentences or as paragraphs. A unit that has no terms is empty."""
-        if self.view.view.unit == "sentence":
+        if self.view.settings.unit == "sentence":
             return self.sentences[rows].tolist()
         return self._joined(rows, self._unit_starts(rows))
 

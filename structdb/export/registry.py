@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
+from structdb.arguments import Names, one_of
 from structdb.discovery import import_modules
-from structdb.metrics.view import one_of
-from structdb.store.connection import Connection
+from structdb.evaluation.config import ExperimentConfig
+from structdb.store.engines.connection import Connection
 
-FILTERS = ("collection", "language", "kind")
 TERM_OPTIONS = ("terms", "stemmer", "stopwords", "pos")
 VIEW_OPTIONS = ("view", "unit", "sections", *TERM_OPTIONS)
 _FORMATS: dict[str, type[Format]] = {}
@@ -39,7 +39,10 @@ class Format:
     """
 
     keys: Sequence[str]
-    options: dict[str, Any]
+    config: ExperimentConfig
+    given: frozenset[str]  # the names of the options that the user set
+    metrics: Names | None = None
+    run: int | None = None
     skipped: dict[str, list[str]] = field(default_factory=dict)
 
     name: ClassVar[str]
@@ -59,6 +62,11 @@ class Format:
     def describe(cls) -> str:
         return (inspect.getdoc(cls) or "").partition("\n")[0]
 
+    @classmethod
+    def defaults(cls, given: Collection[str]) -> dict[str, str]:
+        """Options that have another default in this format."""
+        return {}
+
     def read(self, db: Connection) -> Iterator[Piece]:
         """In whatever order is quickest."""
         raise NotImplementedError
@@ -74,7 +82,7 @@ class Format:
 
 
 def all_formats() -> dict[str, type[Format]]:
-    import_modules("structdb.export")
+    import_modules("structdb.export.formats")
     return dict(sorted(_FORMATS.items()))
 
 

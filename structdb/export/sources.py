@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from structdb import progress
 from structdb.errors import NotFound
-from structdb.evaluation.design import take
 from structdb.evaluation.items import Items, find_items, item_id, subject_of
 from structdb.export.passage import Passage
 from structdb.export.registry import TERM_OPTIONS, VIEW_OPTIONS, Format, Piece, Record
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.plan import Plan, Stored, Subject
 from structdb.metrics.scoring import subject_batches
-from structdb.metrics.view import View
 from structdb.store import catalog
 from structdb.store.catalog import Entry, Filter
-from structdb.store.connection import Connection
-from structdb.store.reader import read_documents
+from structdb.store.documents.reader import read_documents
+from structdb.store.engines.connection import Connection
 from structdb.summarizers.training import Item
 
 
-def json_line(**fields: Any) -> str:
+def json_line(**fields: object) -> str:
     return json.dumps(fields, ensure_ascii=False) + "\n"
 
 
@@ -61,16 +59,13 @@ class TextFormat(Format):
 
     @cached_property
     def as_terms(self) -> bool:
-        return any(name in self.options for name in ("view", *TERM_OPTIONS))
+        return not self.given.isdisjoint(("view", *TERM_OPTIONS))
 
-    @cached_property
-    def view(self) -> View:
-        unchanged = {"terms": "stem" if "stemmer" in self.options else "word", "stopwords": "keep"}
-        return self.options.get("view") or take(unchanged | self.options, View)
-
-    @cached_property
-    def where(self) -> Filter:
-        return take(dict(self.options), Filter)
+    @classmethod
+    def defaults(cls, given: Collection[str]) -> dict[str, str]:
+        if "view" in given:
+            return {}
+        return {"terms": "stem" if "stemmer" in given else "word", "stopwords": "keep"}
 
 
 class DocumentFormat(TextFormat):
@@ -81,17 +76,19 @@ class DocumentFormat(TextFormat):
         raise NotImplementedError
 
     def read(self, db: Connection) -> Iterator[Piece]:
-        chosen = catalog.choose(db, self.keys, self.where)
+        chosen = catalog.choose(db, self.keys, self.config.where)
         if not chosen:
             raise NotFound("No stored document matches. Nothing was written. See: structdb list")
         with progress.bar("Exporting", len(chosen)) as advance:
             for batch in catalog.entry_batches(chosen):
-                tags = any(entry.tagger for entry in batch) and (self.shows_tags or bool(self.view.pos))
+                tags = any(entry.tagger for entry in batch) and (
+                    self.shows_tags or bool(self.config.view.pos)
+                )
                 documents = read_documents(db, [entry.id for entry in batch], tags)
                 for entry, document in zip(batch, documents, strict=True):
                     record = document_record(entry, document.info.covers)
-                    view = DocumentView(document, self.view)
-                    empty = self.view.sections and not len(view)
+                    view = DocumentView(document, self.config.view)
+                    empty = self.config.view.sections and not len(view)
                     yield record, b"" if empty else self.render(Passage(view, self.as_terms), record).encode()
                     advance(1)
 
@@ -129,15 +126,15 @@ class ItemFormat(TextFormat):
         raise NotImplementedError
 
     def read(self, db: Connection) -> Iterator[Piece]:
-        reference_kind = self.options.get("reference", self.default_reference)
-        items = find_items(db, self.where, reference_kind, named_ids(db, self.keys, self.where))
+        reference_kind = self.config.reference or self.default_reference
+        items = find_items(db, self.config.where, reference_kind, named_ids(db, self.keys, self.config.where))
         self.skipped |= items.skipped
         if unpaired := self._never_summarised(db, items):
             self.skipped["no summary"] = [*self.skipped.get("no summary", ()), *unpaired]
         uses = Counter(item.key for item in items.kept)
         by_subject = {subject_of(item): item for item in items.kept}
         for subject, stored, view, reference in read_subjects(
-            db, Plan(self.view), list(by_subject), items.entries
+            db, Plan(self.config.view), list(by_subject), items.entries
         ):
             assert reference is not None
             item, holder = by_subject[subject], stored.documents[subject.summary_id]
@@ -148,7 +145,7 @@ class ItemFormat(TextFormat):
                 source,
                 source
                 if holder is view.document
-                else Passage(DocumentView(holder, self.view), self.as_terms),
+                else Passage(DocumentView(holder, self.config.view), self.as_terms),
                 subject.reference_id - holder.sections.id[0],
                 reference,
             )
@@ -163,7 +160,7 @@ class ItemFormat(TextFormat):
         }
         return sorted(
             item_id(entry)
-            for entry in catalog.choose(db, self.keys, self.where)
+            for entry in catalog.choose(db, self.keys, self.config.where)
             if entry.kind in ("act", "judgment")
             and (entry.collection, entry.language, entry.work_key) not in covered
         )

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from structdb.errors import UsageError
 from structdb.evaluation.items import work_groups
@@ -11,7 +11,7 @@ from structdb.export.registry import Record
 PARTS = ("train", "validation", "test")
 
 
-def parse_shares(split: str | Sequence[float]) -> dict[str, float]:
+def parse_shares(split: str | Iterable[float]) -> dict[str, float]:
     """ "80,10,10", "0.9/0.1" or a list, as each part's share. Two numbers are train and test."""
     try:
         shares = list(

@@ -35,7 +35,7 @@ class TokenFormat(DocumentFormat):
     def described(self, vocabulary: Vocabulary) -> np.ndarray:
         """`describe_token` for each token of a batch. A composed token's stem joins those of its pieces."""
         if self.name not in vocabulary.cache:
-            stemmer, parts = self.view.stemmer, vocabulary.parts.tolist()
+            stemmer, parts = self.config.view.stemmer, vocabulary.parts.tolist()
             simple = stem_words(stemmer, vocabulary.lower) if stemmer else vocabulary.stem
             pieces = [simple[part] or vocabulary.lower[part] for part in parts]
             stems = ("-".join(pieces[a:b]) or None for a, b in pairwise(vocabulary.part_starts.tolist()))

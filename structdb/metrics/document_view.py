@@ -75,18 +75,18 @@ class DocumentView:
 
     def __init__(self, document: Tokenized, view: View | None = None, encoder: str | None = None) -> None:
         self.document = document
-        self.view = view or View()
+        self.settings = view or View()
         self.encoder = encoder  # for embedding metrics; None is the default model
         self.language = document.info.language
         self.values: dict[str, np.ndarray] = {}  # metrics computed so far, or read from the store
         self.cache: dict[Hashable, Any] = {}  # see `once_per_view`
         chosen = document.is_body
-        if self.view.sections:
-            wanted = np.isin(document.sections.kind, self.view.sections)
+        if self.settings.sections:
+            wanted = np.isin(document.sections.kind, self.settings.sections)
             chosen = chosen & (document.nearest(wanted) >= 0)[document.sentence_section]
         self.sentences = np.flatnonzero(chosen)  # rows of `document.sentences`
         paragraph = document.sentences.paragraph[self.sentences]
-        by_sentence = self.view.unit == "sentence"
+        by_sentence = self.settings.unit == "sentence"
         # Each unit's offset in `sentences`.
         self.sentence_starts = np.arange(len(paragraph) + 1) if by_sentence else ragged.run_starts(paragraph)
         self.paragraph = paragraph[self.sentence_starts[:-1]]  # row of `document.paragraphs`
@@ -97,7 +97,7 @@ class DocumentView:
 
     def copy(self) -> DocumentView:
         """The same view and metrics' values, in arrays of its own."""
-        twin = DocumentView(self.document, self.view, self.encoder)
+        twin = DocumentView(self.document, self.settings, self.encoder)
         twin.values = {name: values.copy() for name, values in self.values.items()}
         return twin
 
@@ -112,7 +112,7 @@ class DocumentView:
     @cached_property
     def text(self) -> list[str]:
         sentences = self.document.sentences.text[self.sentences].tolist()
-        if self.view.unit == "sentence":
+        if self.settings.unit == "sentence":
             return sentences
         starts = self.sentence_starts.tolist()
         return [" ".join(sentences[a:b]) for a, b in pairwise(starts)]
@@ -178,7 +178,7 @@ class DocumentView:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon.of(self.document.vocabulary, self.view)
+        return Lexicon.of(self.document.vocabulary, self.settings)
 
     @cached_property
     def is_stopword(self) -> np.ndarray:
@@ -191,14 +191,14 @@ class DocumentView:
         document = self.document
         words, word_starts = document.words
         terms = self.lexicon.term_of[words]
-        if self.view.pos:
+        if self.settings.pos:
             if document.pos is None:
                 raise StructdbError(
                     f"{document.info.key} has no parts of speech, which --pos needs. "
                     "Load it into a store, then run: structdb tag --model NAME"
                 )
             pieces = np.diff(document.vocabulary.part_starts)[document.tokens]
-            terms[~np.repeat(np.isin(document.pos, self.view.pos), pieces)] = -1
+            terms[~np.repeat(np.isin(document.pos, self.settings.pos), pieces)] = -1
         return terms, word_starts
 
     @cached_property

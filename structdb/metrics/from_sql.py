@@ -17,7 +17,7 @@ from structdb.metrics.registry import all_metrics, check_new_name
 from structdb.metrics.scoring import ScoreReport
 from structdb.store import scores
 from structdb.store.catalog import Entry, body_units, entry_batches
-from structdb.store.connection import Connection
+from structdb.store.engines.connection import Connection
 from structdb.store.scores import ScoreSet, SetKey
 from structdb.tables import to_frame
 

@@ -13,8 +13,8 @@ from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.registry import Metric, all_metrics, get_metric, register, spelled
 from structdb.metrics.view import View
 from structdb.store import scores
-from structdb.store.connection import Connection
-from structdb.store.reader import read_documents
+from structdb.store.documents.reader import read_documents
+from structdb.store.engines.connection import Connection
 from structdb.store.scores import ScoreSet, SetKey
 from structdb.text.columns import Tokenized, concatenate
 
@@ -45,7 +45,7 @@ def sql_view(unit: str) -> str:
 def unit_ids(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
     """Each unit's paragraph id, and its sentence id or, for a paragraph, 0."""
     paragraphs = view.document.paragraphs.id[view.paragraph]
-    if view.view.unit == "paragraph":
+    if view.settings.unit == "paragraph":
         return paragraphs, np.zeros_like(paragraphs)
     return paragraphs, view.document.sentences.id[view.sentences]
 
@@ -160,6 +160,6 @@ class Plan:
 def _among_body(view: DocumentView) -> np.ndarray:
     """Where the view's units stand among all the units of the body."""
     body = np.flatnonzero(view.document.is_body)
-    if view.view.unit == "sentence":
+    if view.settings.unit == "sentence":
         return np.searchsorted(body, view.sentences)
     return np.searchsorted(np.unique(view.document.sentences.paragraph[body]), view.paragraph)

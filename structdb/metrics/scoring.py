@@ -9,8 +9,8 @@ from structdb import progress
 from structdb.metrics.plan import Plan, Stored, Subject
 from structdb.store import scores
 from structdb.store.catalog import BATCH_TOKENS, Entry, batches
-from structdb.store.connection import Connection
-from structdb.store.jobs import Session
+from structdb.store.engines.connection import Connection
+from structdb.store.jobs import JobRunner
 from structdb.store.scores import ScoreSet
 
 
@@ -61,13 +61,13 @@ class _ScoreJob:
 
 
 def score(
-    session: Session, plan: Plan, subjects: Sequence[Subject], entries: dict[int, Entry]
+    runner: JobRunner, plan: Plan, subjects: Sequence[Subject], entries: dict[int, Entry]
 ) -> ScoreReport:
     """Compute what is missing. A document with nothing missing is not even read."""
     todo, found = [], 0
     for batch in subject_batches(subjects, entries, 10 * BATCH_TOKENS):
         documents = [id_ for subject in batch for id_ in subject.document_ids]
-        stored = scores.stored_sets(session.db, [planned.id for planned in plan.metrics], documents)
+        stored = scores.stored_sets(runner.db, [planned.id for planned in plan.metrics], documents)
         for subject in batch:
             wanted = [p for p in plan.metrics if subject.reference_id or not p.metric.label]
             there = [all(key in stored for key in plan.keys(planned, subject)) for planned in wanted]
@@ -77,9 +77,9 @@ def score(
     tasks = subject_batches(todo, entries)
     computed = 0
     with progress.bar("Scoring", len(todo)) as advance:
-        for task, count in zip(tasks, session.run(_ScoreJob(plan), tasks), strict=True):
+        for task, count in zip(tasks, runner.run(_ScoreJob(plan), tasks), strict=True):
             computed += count
             advance(len(task))
     if computed:
-        session.db.after_bulk_write()
+        runner.db.after_bulk_write()
     return ScoreReport(tuple(planned.metric.name for planned in plan.metrics), computed, found)

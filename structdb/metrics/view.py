@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from os import PathLike
 
+from structdb.arguments import FilePath, names, one_of
 from structdb.errors import BadInput, UsageError
 from structdb.textfile import read_text
 
@@ -26,23 +27,6 @@ SECTION_KINDS = (
 )
 # Universal Dependencies, as spaCy gives them.
 POS_TAGS = tuple("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())  # noqa: SIM905
-
-
-def names(value: str | Iterable[str] | None) -> list[str]:
-    """Names given as a list or as one comma-separated string, without blanks or repeats."""
-    listed = value.split(",") if isinstance(value, str) else value or ()
-    listed = list(listed) if isinstance(listed, Iterable) else [listed]
-    if not all(isinstance(name, str) for name in listed):
-        raise UsageError(f"Give names as strings, not {value!r}.")
-    return list(dict.fromkeys(name.strip() for name in listed if name.strip()))
-
-
-def one_of(what: str, value: str, choices: Iterable[str]) -> str:
-    """The choice that `value` names, in any letter case."""
-    by_lower = {choice.lower(): choice for choice in choices}
-    if value.lower() not in by_lower:
-        raise UsageError(f"Unknown {what} {value!r}. Choose from: {', '.join(by_lower.values())}.")
-    return by_lower[value.lower()]
 
 
 @dataclass(frozen=True, init=False)
@@ -65,7 +49,7 @@ class View:
         unit: str = "sentence",
         terms: str = "stem",
         stemmer: str | None = None,
-        stopwords: str | Path | Iterable[str] = "drop",
+        stopwords: FilePath | Iterable[str] = "drop",
         pos: str | Iterable[str] = (),
         sections: str | Iterable[str] = (),
     ) -> None:
@@ -102,10 +86,10 @@ class View:
         return ",".join(f"{name}={value}" for name, value in settings.items() if value)
 
 
-def _stop_list(source: str | Path | Iterable[str]) -> frozenset[str]:
+def _stop_list(source: FilePath | Iterable[str]) -> frozenset[str]:
     from structdb.text.tokens import words
 
-    if isinstance(source, str | Path):
+    if isinstance(source, str | PathLike):
         try:
             source = read_text(source).splitlines()
         except BadInput as error:

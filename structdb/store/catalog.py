@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
+from structdb.arguments import Names, names, one_of
 from structdb.document import DOCUMENT_KINDS, REFERENCE_KINDS
 from structdb.errors import NotFound, UsageError
-from structdb.store.connection import Connection, in_ranges, strings
-from structdb.text.language import LANGUAGES
+from structdb.store.engines.connection import Connection, in_ranges, strings
+from structdb.text.language import get_language
 
 BATCH_TOKENS = 1_000_000
 DEFAULT_COLLECTION = "default"
@@ -30,32 +30,33 @@ class Entry(NamedTuple):
     body_words: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Filter:
-    """Which documents to work on. Each setting is a name, or several with commas between them."""
+    """Which documents to work on. An empty setting lets all pass."""
 
-    collection: str | None = None
-    language: str | None = None
-    kind: str | None = None
+    collection: tuple[str, ...]
+    language: tuple[str, ...]
+    kind: tuple[str, ...]
 
-    def __post_init__(self) -> None:
-        """A misspelt kind or language would match nothing, in silence."""
-        for what, given, known in (
-            ("kind", self.kind, DOCUMENT_KINDS),
-            ("language", self.language, LANGUAGES),
-        ):
-            for name in given.lower().split(",") if given else ():
-                if re.split("[-_]", name.strip())[0] not in known:
-                    raise UsageError(f"Unknown {what} {name!r}. Choose from: {', '.join(known)}.")
+    def __init__(
+        self, collection: Names | None = None, language: Names | None = None, kind: Names | None = None
+    ) -> None:
+        # A misspelt kind or language would match nothing, in silence.
+        self.__dict__.update(
+            collection=tuple(names(collection)),
+            language=tuple(get_language(code).code for code in names(language)),
+            kind=tuple(one_of("kind", name, DOCUMENT_KINDS) for name in names(kind)),
+        )
+
+    @property
+    def only_language(self) -> str | None:
+        """The language to read files in, where exactly one is named."""
+        return self.language[0] if len(self.language) == 1 else None
 
     def sql(self, table: str = "document") -> tuple[str, list[str]]:
-        conditions, params = ["TRUE"], []
-        for column, given in vars(self).items():
-            if given:
-                values = [v.strip() for v in (given if column == "collection" else given.lower()).split(",")]
-                conditions.append(f"{table}.{column} IN ({', '.join('?' * len(values))})")
-                params += values
-        return " AND ".join(conditions), params
+        given = {column: values for column, values in vars(self).items() if values}
+        conditions = [f"{table}.{column} IN ({', '.join('?' * len(v))})" for column, v in given.items()]
+        return " AND ".join(["TRUE", *conditions]), [storable(v) for values in given.values() for v in values]
 
 
 def entries(db: Connection, where: Filter) -> list[Entry]:
@@ -95,7 +96,7 @@ def storable(text: str) -> str:
 
 
 def _narrowed(where: Filter) -> str:
-    return "".join(f", {name} {value}" for name, value in vars(where).items() if value)
+    return "".join(f", {name} {' or '.join(value)}" for name, value in vars(where).items() if value)
 
 
 def choose(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:

@@ -10,9 +10,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from structdb.arguments import FilePath
+from structdb.atomic import protect_store
 from structdb.errors import NotFound, QueryError, StoreError, UsageError
-from structdb.store.connection import Connection
-from structdb.store.passwords import shown
+from structdb.store.engines.connection import Connection
+from structdb.store.engines.passwords import shown
 from structdb.version import PIPELINE_VERSION, SCHEMA_REVISION
 
 if TYPE_CHECKING:
@@ -24,7 +26,7 @@ DEFAULT = "structdb.duckdb"
 class Database:
     """A DuckDB file or a PostgreSQL URL. Holds no connection, and can be sent to a worker."""
 
-    def __init__(self, target: str | Path | None = None, wait: float = 5) -> None:
+    def __init__(self, target: FilePath | None = None, wait: float = 5) -> None:
         given = str(target or os.environ.get("STRUCTDB_DB") or DEFAULT)
         self.wait = wait
         self.url: str | None = None
@@ -41,6 +43,7 @@ class Database:
             raise UsageError("A store is a file, which is opened for each operation. Name a path.")
         else:
             self.path = Path(given.removeprefix("duckdb:///")).expanduser().resolve()
+            protect_store(self.path)
 
     def __str__(self) -> str:
         """Never with a password."""
@@ -56,10 +59,10 @@ class Database:
     def connect(self, write: bool = False) -> Connection:
         """A connection to whatever is there, store or not."""
         if self.url:
-            from structdb.store.postgres import PostgresConnection
+            from structdb.store.engines.postgres import PostgresConnection
 
             return PostgresConnection(self.url, write)
-        from structdb.store.duck import DuckConnection
+        from structdb.store.engines.duck import DuckConnection
 
         assert self.path
         if self.is_missing:
@@ -77,7 +80,7 @@ class Database:
     def writing(self, create: bool = False) -> Iterator[Connection]:
         """Each change needs `connection.transaction()` around it."""
         if create and self.revision() is None:
-            from structdb.store.migrate import create_store
+            from structdb.store.maintenance.migrate import create_store
 
             create_store(self)
         with closing(self.connect(write=True)) as connection:
@@ -92,10 +95,10 @@ class Database:
         with self.reading():
             pass
         if self.url:
-            from structdb.store import postgres
+            from structdb.store.engines import postgres
 
             return postgres.user_query(self.url, sql, limit, seconds)
-        from structdb.store import duck
+        from structdb.store.engines import duck
 
         assert self.path
         return duck.user_query(self.path, sql, limit, seconds, self.wait)
@@ -111,14 +114,14 @@ class Database:
         # Unlike information_schema, pg_tables also lists what this role may not read.
         catalogue = (
             "SELECT tablename FROM pg_tables WHERE schemaname"
-            if connection.shared
+            if connection.is_server
             else "SELECT table_name FROM information_schema.tables WHERE table_schema"
         )
         tables = set(connection.column(f"{catalogue} = current_schema()"))
         if {"alembic_version", "token_sentence"} <= tables:
             return connection.value("SELECT version_num FROM alembic_version") or "unknown"
         # A server's schema may hold other things; a clash of names then fails the creation as a whole.
-        if tables and (not connection.shared or "alembic_version" in tables):
+        if tables and (not connection.is_server or "alembic_version" in tables):
             raise StoreError(f"{self} is not a structdb store. It was not changed. Name another with --db.")
         return None
 

@@ -9,11 +9,9 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, Protocol
 
-from threadpoolctl import threadpool_limits
-
-from structdb.store.connection import Connection
 from structdb.store.database import Database
-from structdb.workers import Workers
+from structdb.store.engines.connection import Connection
+from structdb.workers import Workers, one_thread
 
 
 class Job(Protocol):
@@ -27,7 +25,7 @@ class Job(Protocol):
 
 
 @dataclass
-class Session:
+class JobRunner:
     """An open store and the workers of one operation."""
 
     database: Database
@@ -46,7 +44,7 @@ class Session:
         if self.workers.cluster:
             return self.workers.map(partial(_run_apart, job, self.database), tasks)
         # Writers take turns in any case. Written here, batches are stored in the order of the input.
-        if self.db.shared:
+        if self.db.is_server:
             outputs = self.workers.map(partial(_read_apart, job, self.database), tasks)
         else:
             outputs = self.workers.map(partial(_compute, job), map(partial(job.read, self.db), tasks))
@@ -59,8 +57,7 @@ def _drain(tasks: list[Any]) -> Iterator[Any]:
 
 
 def _compute(job: Job, data: Any) -> Any:
-    # A sum split over threads would round differently with their number.
-    with threadpool_limits(1, "blas"):
+    with one_thread():
         return job.compute(data)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from structdb.store.catalog import Entry
-from structdb.store.connection import Connection
+from structdb.store.engines.connection import Connection
 
 _PREFERRED = ("abstract", "key_points", "lay_summary", "summary")
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from structdb.errors import StoreError
 from structdb.store import scores
-from structdb.store.connection import Connection, integers, strings
-from structdb.store.removal import drop_score_sets
+from structdb.store.documents.removal import drop_score_sets
+from structdb.store.documents.writer import by_column
+from structdb.store.engines.connection import Connection, integers, strings
 from structdb.store.scores import ScoreSet
-from structdb.store.writer import by_column
 
 _PARTS = ("run_method", "run_item", "run_score", "run_sentence", "run_summary")
 PREDICTION = "prediction:"  # followed by a method, names the metric that holds its out-of-fold predictions

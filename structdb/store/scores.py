@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from structdb import ragged
-from structdb.store.connection import Connection, in_ranges, nullable
-from structdb.store.removal import drop_score_sets
+from structdb.store.documents.removal import drop_score_sets
+from structdb.store.engines.connection import Connection, in_ranges, nullable
 
 
 class SetKey(NamedTuple):

@@ -8,11 +8,11 @@ import json
 import zipfile
 import zlib
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from structdb.arguments import FilePath
 from structdb.atomic import atomic_path
 from structdb.errors import BadInput
 
@@ -40,7 +40,7 @@ class Model:
             digest.update(np.ascontiguousarray(self.arrays[name]).data)
         return digest.hexdigest()[:12]
 
-    def save(self, path: str | Path, overwrite: bool = False) -> None:
+    def save(self, path: FilePath, overwrite: bool = False) -> None:
         header = {"structdb_model": FORMAT, "method": self.method, "meta": self.meta}
         header["fingerprint"] = self.fingerprint()
         members = {"model.json": json.dumps(header, sort_keys=True).encode()}
@@ -54,7 +54,7 @@ class Model:
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
     @staticmethod
-    def load(path: str | Path) -> Model:
+    def load(path: FilePath) -> Model:
         try:
             with zipfile.ZipFile(path) as archive:
                 if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:

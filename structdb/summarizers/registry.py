@@ -56,7 +56,7 @@ class Method:
         selection = Selection(view, budget, cut)
         if len(view):
             self.choose(view, selection, settings)
-        elif kinds := view.view.sections:
+        elif kinds := view.settings.sections:
             warnings.warn(
                 f"A document with no text in a section of kind {' or '.join(kinds)} (--sections) gets an "
                 "empty summary, which scores 0.",

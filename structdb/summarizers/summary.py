@@ -11,9 +11,7 @@ import numpy as np
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, by_score
-
-# Without these classes, a notebook typesets whatever stands between two dollar signs.
-NOT_MATHS = "tex2jax_ignore mathjax_ignore"
+from structdb.tables import NOT_MATHS
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class Summary:
         for unit in sorted(selection.chosen):
             paragraph = view.paragraph[unit]
             opens_item = view.kind[unit] == "item" and (unit == 0 or view.paragraph[unit - 1] != paragraph)
-            position = view.sentences[unit] if view.view.unit == "sentence" else paragraph
+            position = view.sentences[unit] if view.settings.unit == "sentence" else paragraph
             label = paragraphs.label[paragraph] if opens_item else None
             sentences.append(
                 Sentence(
@@ -68,7 +66,7 @@ class Summary:
                 )
             )
         info = view.document.info
-        return Summary(info.key, info.title, info.language, method.name, view.view.unit, sentences, ranks)
+        return Summary(info.key, info.title, info.language, method.name, view.settings.unit, sentences, ranks)
 
     @property
     def text(self) -> str:

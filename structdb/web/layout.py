@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from structdb.api.marked import Block, Marked
+    from structdb.reading.highlights import Block, HighlightedDocument
 
 PAGE_SENTENCES = 2_500
 SHADES = 8
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 class Layout:
     """With `page_url`, a long document is shown one part at a time: `page`, or the one with sentence `at`."""
 
-    marked: Marked
+    marked: HighlightedDocument
     prefix: str = ""  # of ids, where documents share a page
     page_url: Callable[[int], str] | None = None
     page: int = 1

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from structdb.web.layout import Layout
 
 if TYPE_CHECKING:
-    from structdb.api.marked import Marked
+    from structdb.reading.highlights import HighlightedDocument
 
 _KINDS = {"front": "title and keywords", "final": "closing"}
 _environment = jinja2.Environment(
@@ -36,7 +36,7 @@ def fill(template: str, /, **values: Any) -> str:
     return _environment.get_template(template).render(values)
 
 
-def standalone_page(documents: Sequence[Marked]) -> str:
+def standalone_page(documents: Sequence[HighlightedDocument]) -> str:
     """The results of `Store.highlight` as one HTML page, which has no script and fetches nothing."""
     static = files("structdb.web") / "static"
     style = "".join((static / name).read_text("utf-8") for name in ("base.css", "document.css"))

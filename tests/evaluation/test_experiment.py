@@ -6,11 +6,11 @@ from rouge_score.rouge_scorer import RougeScorer
 from sklearn.linear_model import LinearRegression
 
 import structdb
-from structdb.api import loading
 from structdb.errors import NotFound, StructdbError, UsageError
-from structdb.evaluation.judge import Judge
+from structdb.evaluation.batch import BatchEvaluator
 from structdb.metrics import scoring
 from structdb.metrics.library.structextsum import FEATURES
+from structdb.store.documents import loading
 from structdb.text.tokens import words
 from tests.documents import add, document
 
@@ -95,7 +95,7 @@ def test_a_second_experiment_recomputes_nothing(store, articles, monkeypatch):
     first = store.experiment(articles, folds=3)
     predictions = "SELECT sentence_id, value FROM metric_scoring WHERE run_id = {} ORDER BY 1"
     with monkeypatch.context() as patch:
-        patch.setattr(Judge, "__call__", None)
+        patch.setattr(BatchEvaluator, "__call__", None)
         patch.setattr(loading, "read_parts", None)
         assert store.experiment(articles, folds=3).run == first.run
         part = store.experiment(methods="structextsum,lead", folds=3)

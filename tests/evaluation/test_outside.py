@@ -99,7 +99,7 @@ def test_one_row_of_a_dataframe_is_scored_without_an_interval(three):
     ("options", "cause"),
     [
         ({"kind": "acts"}, "Unknown kind 'acts'"),
-        ({"language": "English"}, "Unknown language 'english'"),
+        ({"language": "English"}, "Unknown language 'English'"),
         ({"methods": [len]}, "names as strings"),
         ({"method": "lead"}, "mean `methods`"),
     ],

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from lxml import etree
 from sumy.parsers.plaintext import PlaintextParser
 
-from structdb.store import catalog, edits
+from structdb.store import catalog
+from structdb.store.documents import edits
 from tests.documents import add, document
 
 ARTICLE, ACT = "10.1/bees", "32030R0001"

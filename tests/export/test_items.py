@@ -5,7 +5,7 @@ import json
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
-from structdb.export import presumm
+from structdb.export.formats import presumm
 from tests.documents import add, document, summary_page
 from tests.export.conftest import files, json_lines
 from tests.export.test_documents import ACT, ARTICLE, BODY

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structdb.errors import Note, NotFound, StructdbError, UsageError
+from structdb.export.formats.text import Text
 from structdb.export.names import file_names
 from structdb.export.registry import Record, all_formats
 from structdb.export.splits import parse_shares, split_records
-from structdb.export.text import Text
 from tests.documents import add, document, summary_page
 from tests.export.conftest import files, json_lines, library
 
@@ -28,7 +28,7 @@ def test_exports_leave_the_stores_file_as_it_was(small, tmp_path):
     before = small.database.path.read_bytes()
     for format in all_formats():
         small.export(format, tmp_path / format)
-    with pytest.raises(UsageError, match="the store itself"):
+    with pytest.raises(UsageError, match="is a store"):
         small.export("csv", small.database.path, overwrite=True)
     assert small.database.path.read_bytes() == before
 

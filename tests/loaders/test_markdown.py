@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from structdb.document import MAX_DEPTH, Document, Edition, Paragraph, Section
 from structdb.errors import BadInput
-from structdb.export.markdown import to_markdown
+from structdb.export.formats.markdown import to_markdown
 from structdb.loaders import read, walk
 from structdb.text.normalize import normalize
 from tests.loaders.helpers import load, outline, prose

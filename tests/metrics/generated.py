@@ -93,7 +93,7 @@ class Plain:
     """What a view should hold, worked out a token at a time from the document's rows."""
 
     def __init__(self, viewed):
-        self.document, self.view = viewed.document, viewed.view
+        self.document, self.view = viewed.document, viewed.settings
         self.kinds = self.document.sections.kind.tolist()
         self.units, self.others, self.reference = [], [], []
         tokens = iter(self.document.tokens.tolist())

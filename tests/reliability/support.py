@@ -11,8 +11,8 @@ from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
-from structdb.api import loading
 from structdb.metrics import scoring
+from structdb.store.documents import loading
 from structdb.store.schema import metadata
 
 ROOT = Path(__file__).parents[2]
@@ -100,8 +100,8 @@ def kill_at_append(table, count, *arguments):
     """Run a command that dies by kill -9 just after it has appended to a table so many times."""
     code = f"""
 import os
-from structdb.store.duck import DuckConnection
-from structdb.store.postgres import PostgresConnection
+from structdb.store.engines.duck import DuckConnection
+from structdb.store.engines.postgres import PostgresConnection
 seen = []
 for kind in (DuckConnection, PostgresConnection):
     def append(db, table, rows, original=kind.append):

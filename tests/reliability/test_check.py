@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 import structdb
-from structdb.store.check import check
+from structdb.store.maintenance.check import check
 from structdb.store.schema import REFERENCES
 from tests.reliability.support import execute
 

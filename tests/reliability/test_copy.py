@@ -2,7 +2,7 @@ import pytest
 
 import structdb
 from structdb.errors import Note, StoreError
-from structdb.store import windows
+from structdb.store.search import windows
 from tests.conftest import ENGINES
 from tests.documents import add, document
 from tests.reliability.support import every_row, execute, kill_at_append

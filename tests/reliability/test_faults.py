@@ -9,7 +9,7 @@ import pytest
 
 import structdb
 from structdb.store import jobs
-from structdb.store.vocabulary import awaits_pruning
+from structdb.store.documents.vocabulary import awaits_pruning
 from tests.reliability.support import ROOT, articles, content, kill_at_append, python, wait_for
 
 
@@ -59,7 +59,7 @@ def test_the_words_that_a_cut_off_replace_left_unused_go_with_the_next_load(stor
     store.load(articles(tmp_path / "old", 1))
     old_words = set(store.sql("SELECT text FROM token WHERE text LIKE 'w%-x%'").text)
     with monkeypatch.context() as cut_off:
-        cut_off.setattr("structdb.api.loading.prune", lambda db: None)
+        cut_off.setattr("structdb.store.documents.loading.prune", lambda db: None)
         store.load(new := articles(tmp_path / "new", 1, edition=1), replace=True)
     assert store.check() == []
     assert store.load(new).unchanged

@@ -6,7 +6,7 @@ import pytest
 
 import structdb
 from structdb.evaluation.corpus import Corpus
-from structdb.store.duck import DuckConnection
+from structdb.store.engines.duck import DuckConnection
 from structdb.summarizers.learned import trainer
 from tests.reliability.support import articles
 

@@ -16,7 +16,8 @@ from alembic.script import ScriptDirectory
 
 import structdb
 from structdb.errors import Note, NotFound, StoreError
-from structdb.store import database, migrate
+from structdb.store import database
+from structdb.store.maintenance import migrate
 from structdb.store.schema import metadata
 from structdb.version import PIPELINE_VERSION, SCHEMA_REVISION
 from tests.documents import add, document

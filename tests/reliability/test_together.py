@@ -11,7 +11,7 @@ import pytest
 import structdb
 from structdb import workers
 from structdb.errors import StructdbError, UsageError
-from structdb.store.postgres import PostgresConnection
+from structdb.store.engines.postgres import PostgresConnection
 from tests.conftest import unavailable
 from tests.postgres_server import PASSWORD, free_port
 from tests.reliability.support import ROOT, articles, content, python
@@ -44,7 +44,8 @@ def test_four_loaders_and_scorers_at_once(alone, new_target):
     """They also race to create the store. Each file goes to three of them, in opposite orders."""
     target = new_target("postgres")
     code = (
-        "import alembic.command, pandas, structdb.store.migrate; print(flush=True); sys.stdin.read()\n"
+        "import alembic.command, pandas, structdb.store.maintenance.migrate\n"
+        "print(flush=True); sys.stdin.read()\n"
         "store = structdb.open(sys.argv[1]); report = store.load(sys.argv[2:]); store.score('lexrank')\n"
         "print(len(report.loaded), len(report.unchanged))"
     )
@@ -119,8 +120,8 @@ def test_a_cluster_that_loses_workers_midway(alone, new_target, tmp_path, monkey
             monkeypatch.context() as here,
         ):
             # The client moves no tokens and no scores.
-            here.setattr("structdb.store.writer._append", None)
-            here.setattr("structdb.store.reader._ordered", None)
+            here.setattr("structdb.store.documents.writer._append", None)
+            here.setattr("structdb.store.documents.reader._ordered", None)
             here.setattr(PostgresConnection, "append", only_to("run_method", PostgresConnection.append))
 
             client.wait_for_workers(2, timeout=120)

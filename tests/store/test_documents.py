@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import structdb
 from structdb.document import Edition
 from structdb.errors import NotFound, StoreError, UsageError
-from structdb.store.connection import Connection
-from structdb.store.reader import read_documents
+from structdb.store.documents.reader import read_documents
+from structdb.store.documents.writer import Outcome
+from structdb.store.engines.connection import Connection
 from structdb.store.schema import metadata
-from structdb.store.writer import Outcome
 from structdb.text.normalize import normalize
 from structdb.text.pipeline import rebuild
 from tests.documents import add, document, summary_page
@@ -168,14 +168,14 @@ def test_reading_does_not_create_a_store(engine, new_target):
 @pytest.mark.parametrize("name", ["corpus.db", "link.txt"])
 def test_loading_the_stores_own_folder_keeps_the_lock(tmp_path, name):
     """Opening and closing the file in the writer's process would let a second writer in."""
-    from structdb.api.loading import load
-    from structdb.store.jobs import Session
+    from structdb.store.documents.loading import load
+    from structdb.store.jobs import JobRunner
 
     store = structdb.open(tmp_path / "corpus.db")
     store.load([])
     os.symlink(tmp_path / "corpus.db", tmp_path / "link.txt")
     with store.database.writing() as db:
-        load(Session(store.database, db), [str(tmp_path), str(tmp_path / name)], "default", None, False)
+        load(JobRunner(store.database, db), [str(tmp_path), str(tmp_path / name)], "default", None, False)
         intruder = [
             sys.executable,
             "-c",

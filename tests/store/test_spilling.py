@@ -1,4 +1,4 @@
-from structdb.store.duck import DuckConnection
+from structdb.store.engines.duck import DuckConnection
 
 
 def test_work_that_outgrows_memory_spills_beside_the_store(tmp_path):

@@ -3,8 +3,8 @@
 import pytest
 from lxml import html
 
-from structdb.api.matching import Comparison
 from structdb.errors import NotFound, UsageError
+from structdb.reading.comparison import Comparison
 from tests.web.support import MARKUP, ODD_KEY, texts
 
 

@@ -22,8 +22,12 @@ _report = options.together(
 )
 _design = options.together(
     click.option("--folds", type=int, help="Default: 10."),
-    click.option("--train-collection", metavar="NAME", help="Train on this collection, in place of folds."),
-    click.option("--test-collection", metavar="NAME", help="Test on this collection, in place of folds."),
+    options.list_option(
+        "--train-collection", metavar="NAME", help="Train on this collection, in place of folds."
+    ),
+    options.list_option(
+        "--test-collection", metavar="NAME", help="Test on this collection, in place of folds."
+    ),
     options.reference,
     options.budget,
     options.rouge,

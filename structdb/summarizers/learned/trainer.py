@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from structdb.errors import StructdbError
 from structdb.summarizers.learned.grams import Grams
@@ -18,6 +17,7 @@ from structdb.summarizers.learned.statistics import Statistics, Tally
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Settings
 from structdb.summarizers.training import Item, Training
+from structdb.workers import one_thread
 
 # A larger corpus is sampled, so that memory does not grow with it.
 MAX_WORDS = 20_000_000
@@ -30,7 +30,7 @@ BLIND_EVERY = 10
 def train(training: Training, held_out: Sequence[int], settings: Settings) -> list[Model]:
     taught, tally = _read(training, settings.features)
     models = []
-    with threadpool_limits(1):  # quicker for such small matrices, and the same on any number of cores
+    with one_thread():
         for fold in held_out:
             own = {i: lesson for i, lesson in enumerate(taught) if lesson.item.fold != fold}
             if not own:

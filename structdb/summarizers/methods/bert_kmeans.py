@@ -7,15 +7,15 @@ from structdb.metrics.document_view import DocumentView
 from structdb.metrics.embeddings import unit_embeddings
 from structdb.summarizers.registry import Settings, method, seeded
 from structdb.summarizers.selection import Selection
+from structdb.workers import one_thread
 
 
 def _cluster(vectors: np.ndarray, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Each vector's cluster, numbered from the largest, and its distance from the centre."""
     from sklearn.cluster import KMeans
-    from threadpoolctl import threadpool_limits
 
     count = min(count, len(np.unique(vectors, axis=0)))
-    with threadpool_limits(1):  # threads would add in varying order
+    with one_thread():
         means = KMeans(count, n_init=1, random_state=seed).fit(vectors)
     distance = np.linalg.norm(vectors - means.cluster_centers_[means.labels_], axis=1)
     cluster, _ = ragged.first_seen(means.labels_)

@@ -11,7 +11,7 @@ from structdb.web.context import given, here, render, store, text, whole
 from structdb.web.layout import Layout
 
 if TYPE_CHECKING:
-    from structdb.api.marked import Marked
+    from structdb.reading.highlights import HighlightedDocument
 
 pages = Blueprint("document", __name__)
 
@@ -30,8 +30,8 @@ def _budget() -> dict[str, Any]:
     return {"ratio": whole("budget") / 100} if unit == "percent" else {unit: whole("budget")}
 
 
-def _read(**options: Any) -> Marked:
-    from structdb.api.summarizing import DEFAULT_METHOD
+def _read(**options: Any) -> HighlightedDocument:
+    from structdb.reading.summarizer import DEFAULT_METHOD
 
     methods = [name for name in (text("method") or DEFAULT_METHOD, text("compare")) if name != _NO_METHOD]
     return store().read(
@@ -39,7 +39,7 @@ def _read(**options: Any) -> Marked:
     )
 
 
-def _menus(marked: Marked) -> dict[str, Any]:
+def _menus(marked: HighlightedDocument) -> dict[str, Any]:
     """The methods and metrics that can work on this document, in groups."""
     methods, metrics = store().methods(), store().metrics()
 
@@ -90,7 +90,7 @@ def _instead(error: StructdbError) -> tuple[str, int]:
 
 @pages.get("/document")
 def read() -> str | tuple[str, int]:
-    from structdb.api.summarizing import DEFAULT_WORDS
+    from structdb.reading.summarizer import DEFAULT_WORDS
 
     try:
         marked = _read(**given("shade"))

@@ -1,0 +1,42 @@
+"""Names and paths, in the forms in which users give them."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+
+from structdb.errors import UsageError
+
+Names = str | Iterable[str]  # a list, or one string with commas between the names
+FilePath = str | PathLike[str]
+Paths = FilePath | Iterable[FilePath]
+Sizes = str | float | Sequence[float] | None
+
+
+def names(value: Names | None) -> list[str]:
+    """The names, without blanks or repeats."""
+    given = value.split(",") if isinstance(value, str) else [] if value is None else list(value)
+    if not all(isinstance(name, str) for name in given):
+        raise UsageError(f"Give names as strings, not {value!r}.")
+    return list(dict.fromkeys(name.strip() for name in given if name.strip()))
+
+
+def listed(value: Paths | None) -> list[str]:
+    """One key or path, or several, as a list."""
+    if value is None:
+        return []
+    return [str(value)] if isinstance(value, str | PathLike) else list(map(str, value))
+
+
+def narrowed_to(value: Paths | None, what: str) -> list[str]:
+    """The keys or paths that a call keeps to. Leaving them out means all; an empty list must not."""
+    found = listed(value)
+    if not found and not isinstance(value, tuple | None):
+        raise UsageError(f"The list of {what} is empty. To work on the whole store, leave it out.")
+    return found
+
+
+def one_of(what: str, value: str, choices: Iterable[str]) -> str:
+    """The choice that `value` names, in any letter case."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    if value.lower() not in by_lower:
+        raise UsageError(f"Unknown {what} {value!r}. Choose from: {', '.join(by_lower.values())}.")
+    return by_lower[value.lower()]

@@ -1,0 +1,104 @@
+"""Summarising a batch of items with each method, and scoring the summaries."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from structdb import ragged
+from structdb.evaluation.config import ExperimentConfig
+from structdb.metrics.plan import unit_ids
+from structdb.overlap import Ids
+from structdb.store.runs import RunRows
+from structdb.store.scores import ScoreSet, SetKey
+from structdb.summarizers.model import Model
+from structdb.summarizers.registry import Method, Settings
+from structdb.summarizers.selection import Budget
+from structdb.summarizers.training import Example
+from structdb.text.tokens import number_strings, words
+
+
+def summary_words(example: Example, units: np.ndarray, counts: np.ndarray) -> Ids:
+    """The first `counts` words of each of these units."""
+    ids, starts = example.view.words
+    return Ids(ids[ragged.spans(starts[units], counts)], ragged.offsets(counts))
+
+
+@dataclass
+class BatchEvaluator:
+    config: ExperimentConfig
+    run: int
+    methods: Sequence[Method]
+    models: Mapping[str, Sequence[Model]]  # by method, one for each fold
+    prediction_ids: Mapping[str, int]  # the metric that stores a trained method's predictions
+    outside: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by system and item
+
+    def __call__(self, examples: list[Example]) -> RunRows:
+        rows = RunRows()
+        for item in (example.item for example in examples):
+            rows.items.append(
+                (
+                    item.id,
+                    item.key,
+                    item.fold,
+                    item.document_ids[0],
+                    item.reference_id,
+                    item.words,
+                    item.reference_words,
+                )
+            )
+            rows.document_ids += (*item.document_ids, item.summary_id)
+        candidates = {
+            method.name: [self._summarize(method, e, rows) for e in examples] for method in self.methods
+        }
+        vocabulary = examples[0].view.document.vocabulary
+        known = vocabulary.words
+        for system, texts in self.outside.items():
+            rows.summaries += [(system, e.item.id, texts[e.item.id]) for e in examples]
+            candidates[system], known = _encode([texts[e.item.id] for e in examples], known)
+
+        scorer = self.config.scorer
+        recode = scorer.encode(known, vocabulary.language)
+        references = [recode(*example.reference.words) for example in examples]
+        for name, summaries in candidates.items():
+            scored = scorer.score(
+                references, [recode(*summary) for summary in summaries], self.config.measures
+            )
+            for measure, values in scored.items():
+                rows.scores += [
+                    (name, e.item.id, measure, *row) for e, row in zip(examples, values.tolist(), strict=True)
+                ]
+        return rows
+
+    def _summarize(self, method: Method, example: Example, rows: RunRows) -> Ids:
+        config, item, view = self.config, example.item, example.view
+        settings = Settings(config.seed, config.model_for(method), tuple(config.features))
+        if method.name in self.models:
+            settings = replace(settings, model=self.models[method.name][item.fold])
+        if method.reads_reference:
+            settings = replace(settings, reference=example.reference)
+        selection = method.select(
+            view, config.budget or Budget(words=item.reference_words), settings, cut=True
+        )
+        units, counts = selection.result()
+        paragraphs, sentences = unit_ids(view)
+        chosen = zip(paragraphs[units].tolist(), sentences[units].tolist(), counts.tolist(), strict=True)
+        rows.sentences += [(method.name, item.id, position, *unit) for position, unit in enumerate(chosen)]
+        if method.name in self.prediction_ids and selection.scores is not None:
+            key = SetKey(self.prediction_ids[method.name], item.document_ids[0], item.reference_id, self.run)
+            rows.predictions.append(ScoreSet(key, paragraphs, sentences, selection.scores))
+        return summary_words(example, units, counts)
+
+
+def _encode(texts: list[str], known: list[str]) -> tuple[list[Ids], list[str]]:
+    """Number outside texts' words like the known ones. Each line is a sentence."""
+    split = [[words(line) for line in text.split("\n")] for text in texts]
+    ids, vocabulary = number_strings([*known, *(word for text in split for line in text for word in line)])
+    encoded, first = [], len(known)
+    for text in split:
+        starts = ragged.offsets(list(map(len, text)))
+        encoded.append(Ids(ids[first : first + starts[-1]], starts))
+        first += starts[-1]
+    return encoded, vocabulary

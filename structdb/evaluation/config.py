@@ -1,0 +1,122 @@
+"""Everything that decides an experiment's numbers, and the signature that names it."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from structdb.arguments import Names, names, one_of
+from structdb.document import REFERENCE_KINDS
+from structdb.errors import UsageError
+from structdb.evaluation.items import Items
+from structdb.metrics.plan import Plan
+from structdb.metrics.view import View
+from structdb.overlap import DEFAULT_MEASURES, MEASURES, VARIANTS, Scorer
+from structdb.store.catalog import Filter
+from structdb.summarizers.model import Model
+from structdb.summarizers.registry import Method, get_method
+from structdb.summarizers.selection import Budget
+from structdb.version import PIPELINE_VERSION, __version__
+
+DEFAULT_METHODS = ("lead", "lead-articles", "random", "tfidf", "structextsum")
+
+
+@dataclass(kw_only=True)
+class CorpusConfig:
+    """Which documents are read, how metrics see them, and which human summary is their reference."""
+
+    view: View = field(default_factory=View)
+    where: Filter = field(default_factory=Filter)
+    encoder: str | None = None
+    reference: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.reference:
+            self.reference = one_of("reference", self.reference.replace("-", "_"), REFERENCE_KINDS)
+
+
+@dataclass(kw_only=True)
+class ExperimentConfig(CorpusConfig):
+    methods: Names = DEFAULT_METHODS
+    folds: int = 10
+    seed: int = 0
+    rouge: str = "standard"
+    rouge_stem: bool = False
+    measures: Sequence[str] = DEFAULT_MEASURES
+    features: Sequence[str] = ()
+    model: Model | None = None
+    train_collection: Sequence[str] = ()
+    test_collection: Sequence[str] = ()
+    limit: int | None = None
+    budget: Budget = field(default_factory=Budget)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.train_collection = names(self.train_collection)
+        self.test_collection = names(self.test_collection)
+        self.chosen: list[Method] = list({m.name: m for m in map(get_method, names(self.methods))}.values())
+        self.features = tuple(names(self.features))
+        asked = [one_of("measure", measure, MEASURES) for measure in names(self.measures)]
+        self.measures = tuple(m for m in MEASURES if m in asked or m in DEFAULT_MEASURES)
+        self.scorer = Scorer(one_of("ROUGE variant", self.rouge, VARIANTS), self.rouge_stem)
+        if self.folds < 2:
+            raise UsageError(f"--folds must be 2 or more, not {self.folds}.")
+        if not 0 <= self.seed < 2**31:
+            raise UsageError(f"--seed must be from 0 to {2**31 - 1}, not {self.seed}.")
+        if self.limit is not None and self.limit < 1:
+            raise UsageError(f"--limit must be 1 or more, not {self.limit}.")
+        if self.train_collection and not self.test_collection:
+            raise UsageError("--train-collection needs --test-collection.")
+        if self.model and not any(map(self.model_for, self.chosen)):
+            raise UsageError(f"The model is for --method {self.model.method}, which was not asked for.")
+        if self.features and not self.trained:
+            raise UsageError("--features joins a method that is trained here: structextsum or learned.")
+
+    def model_for(self, method: Method) -> Model | None:
+        return self.model if self.model and self.model.method == method.name else None
+
+    @property
+    def trained(self) -> list[Method]:
+        return [method for method in self.chosen if method.train and not self.model_for(method)]
+
+    @property
+    def fixed_models(self) -> list[Model]:
+        """Those that were trained before this experiment."""
+        shipped = [model for method in self.chosen if method.shipped for model in method.shipped()]
+        return [*shipped, self.model] if self.model else shipped
+
+    def features_of(self, method: Method) -> list[str]:
+        saved = self.model_for(method)
+        extra = saved.meta.get("features", ()) if saved else self.features if method.train else ()
+        return [*method.metrics, *extra]
+
+    def signature(self, items: Items, plan: Plan, outside: str | None = None) -> str:
+        """Equal signatures mean equal numbers, so it names whatever could change one."""
+        corpus = hashlib.sha256()
+        for item in items.kept:
+            entries = [items.entries[id_] for id_ in (*item.document_ids, item.summary_id)]
+            content = [(e.content_hash, e.tagger if self.view.pos else None) for e in entries]
+            corpus.update(repr((item.id, item.fold < 0, content)).encode())
+        embedding = any(m.embedding for m in self.chosen) or any(p.metric.embedding for p in plan.metrics)
+        if embedding:
+            from structdb.metrics.embeddings import DEFAULT_ENCODER
+        parts = {
+            "corpus": corpus.hexdigest()[:12],
+            "reference": self.reference or "default",
+            "pipeline": PIPELINE_VERSION,
+            "view": self.view,
+            "rouge": self.scorer.variant + "+stem" * self.scorer.stem,
+            "budget": str(self.budget),
+            "folds": "fixed" if self.test_collection else max(item.fold for item in items.kept) + 1,
+            "seed": self.seed,
+            "features": ",".join(self.features),
+            "metrics": ",".join(
+                sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if not p.metric.is_builtin)
+            ),
+            "models": ",".join(sorted(model.fingerprint() for model in self.fixed_models)),
+            "encoder": (self.encoder or DEFAULT_ENCODER) if embedding else "",
+            "outside": outside or "",
+            "version": __version__,
+        }
+        return "|".join(f"{name}:{value}" for name, value in parts.items() if value != "")

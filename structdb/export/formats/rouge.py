@@ -1,0 +1,130 @@
+"""Summaries and references for the ROUGE-1.5.5 Perl script (Lin, 2004)."""
+
+from __future__ import annotations
+
+import json
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from structdb import tables
+from structdb.errors import Note, NotFound, UsageError
+from structdb.evaluation.experiment import choose_items
+from structdb.evaluation.items import subject_of
+from structdb.evaluation.texts import run_summaries
+from structdb.export.names import file_names
+from structdb.export.registry import VIEW_OPTIONS, Format, Piece, Record
+from structdb.export.sources import named_ids, read_subjects
+from structdb.metrics.plan import Plan
+from structdb.metrics.registry import as_feature
+from structdb.store.engines.connection import Connection
+from structdb.summarizers.registry import Settings
+from structdb.summarizers.selection import Budget
+from structdb.text.tokens import MAX_TOKEN_LENGTH, first_words
+
+_EVAL = """<EVAL ID="{number}">
+<MODEL-ROOT>references</MODEL-ROOT>
+<PEER-ROOT>systems</PEER-ROOT>
+<INPUT-FORMAT TYPE="SPL"></INPUT-FORMAT>
+<PEERS>
+{peers}</PEERS>
+<MODELS>
+<M ID="A">{number}.txt</M>
+</MODELS>
+</EVAL>
+"""
+# A longer run is stored and scored as several words, and the script should count the same ones.
+_FULL_WORD = re.compile(rf"[^\W_]{{{MAX_TOKEN_LENGTH}}}(?=[^\W_])")
+
+
+def _piece(item: str, key: str, reference: str, summaries: dict[str, str]) -> Piece:
+    return Record(item, key, item.rpartition("@")[2], ()), json.dumps([reference, summaries]).encode()
+
+
+class Rouge(Format):
+    """Folders and config.xml for ROUGE-1.5.5, from a --run or for each --method."""
+
+    name, suffix, layout, counts = "rouge", ".txt", "folder", "item"
+    takes = (
+        *VIEW_OPTIONS,
+        "run",
+        "methods",
+        "reference",
+        "words",
+        "sentences",
+        "ratio",
+        "model",
+        "encoder",
+        "seed",
+    )
+
+    def read(self, db: Connection) -> Iterator[Piece]:
+        return self._from_methods(db) if self.run is None else self._from_run(db, self.run)
+
+    def _from_run(self, db: Connection, run: int) -> Iterator[Piece]:
+        if self.keys or len(self.given) > 1:
+            raise UsageError("A run has its own items, methods and view, so --run goes with no other choice.")
+        stored = dict(db.rows("SELECT id, skipped FROM run WHERE status <> 'running'"))
+        if run not in stored:
+            raise NotFound(f"There is no run {run}. See: structdb runs")
+        self.skipped |= json.loads(stored[run])
+        for about, rows in groupby(run_summaries(db, run), lambda r: (r["item"], r["key"], r["reference"])):
+            yield _piece(*about, {row["method"]: row["summary"] for row in rows})
+
+    def _from_methods(self, db: Connection) -> Iterator[Piece]:
+        config = self.config
+        if not config.chosen:
+            raise UsageError("Name at least one --method.")
+        if config.trained:
+            name = config.trained[0].name
+            raise UsageError(
+                f"{name} must be trained. Give a --model, or run `structdb experiment --method {name}` "
+                "and export that with --run."
+            )
+        items = choose_items(db, config, named_ids(db, self.keys, config.where))
+        self.skipped |= items.skipped
+        metrics = (name for method in config.chosen for name in config.features_of(method))
+        plan = Plan.make(db, metrics, config.view, config.encoder, write=False)
+        for planned in plan.metrics:
+            as_feature(planned.metric)
+        by_subject = {subject_of(item): item for item in items.kept}
+        for subject, _, view, reference in read_subjects(db, plan, list(by_subject), items.entries):
+            assert reference is not None
+            item, summaries = by_subject[subject], {}
+            budget = config.budget or Budget(words=item.reference_words)
+            for method in config.chosen:
+                given = reference if method.reads_reference else None
+                settings = Settings(config.seed, config.model_for(method), reference=given)
+                units, counts = method.select(view, budget, settings, cut=True).result()
+                texts = (view.text[unit] for unit in units.tolist())
+                summaries[method.name] = "\n".join(map(first_words, texts, counts.tolist()))
+            yield _piece(item.id, item.key, "\n".join(reference.sentences), summaries)
+
+    def write_part(self, pieces: Iterable[Piece], folder: Path, part: str | None) -> None:
+        """Items go by number, as the script sorts its output by that. items.csv names them."""
+        rows, languages = [], set()
+        with (folder / "config.xml").open("w", encoding="utf-8", newline="\n") as config:
+            config.write('<ROUGE-EVAL version="1.5.5">\n')
+            for number, (record, data) in enumerate(pieces, 1):
+                reference, summaries = json.loads(data)
+                # The script takes whatever follows a dot for the system's name.
+                names = file_names({method: method.replace(".", "_") for method in summaries})
+                texts = {f"systems/{names[method]}": summary for method, summary in summaries.items()}
+                for place, text in (texts | {"references": reference}).items():
+                    if number == 1:
+                        (folder / place).mkdir(parents=True)
+                    as_scored = _FULL_WORD.sub(r"\g<0> ", text) + "\n"
+                    (folder / place / f"{number}.txt").write_bytes(as_scored.encode())
+                peers = "".join(f'<P ID="{name}">{name}/{number}.txt</P>\n' for name in names.values())
+                config.write(_EVAL.format(number=number, peers=peers))
+                rows.append((number, record.id, record.key))
+                languages.add(record.language)
+            config.write("</ROUGE-EVAL>\n")
+        (folder / "items.csv").write_bytes(
+            f"{tables.FORMATS['csv'](('eval', 'item', 'key'), rows)}\n".encode()
+        )
+        if others := sorted(languages - {"en"}):
+            message = f"ROUGE-1.5.5 drops every letter outside a-z, so it misjudges {', '.join(others)}."
+            warnings.warn(message, Note, stacklevel=2)

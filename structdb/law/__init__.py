@@ -1,0 +1,1 @@
+"""An act as data: its provisions, cross-references, definitions and dates, read from its text."""

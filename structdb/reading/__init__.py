@@ -1,0 +1,1 @@
+"""A document as its reader gets it."""

@@ -1,0 +1,1 @@
+"""Documents into and out of the tables."""
