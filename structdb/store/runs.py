@@ -129,15 +129,12 @@ def copy_method(db: Connection, source: int, run: int, method: str) -> None:
 
 def _copy(db: Connection, table: str, run: int, condition: str, params: Sequence[Any], **changes: str) -> int:
     """Copy rows into a run. Returns what was added to their ids."""
-    from structdb.store.schema import metadata
-
     first, last = db.rows(f"SELECT min(id), max(id) FROM {table} WHERE {condition}", *params)[0]
     if first is None:
         return 0
     shift = db.allocate(table, last - first + 1) - first
     changes |= {"id": f"id + {shift}", "run_id": str(run)}
-    columns = ", ".join(
-        changes.get(column.name, f'"{column.name}"') for column in metadata.tables[table].columns
-    )
+    names = db.arrow(f"SELECT * FROM {table} LIMIT 0").column_names
+    columns = ", ".join(changes.get(name, f'"{name}"') for name in names)
     db.rows(f"INSERT INTO {table} SELECT {columns} FROM {table} WHERE {condition} ORDER BY id", *params)
     return shift

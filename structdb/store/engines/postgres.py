@@ -149,17 +149,18 @@ class PostgresConnection(Connection):
         )
 
     def after_bulk_write(self) -> None:
-        from structdb.store.schema import metadata
-
+        # Each of our tables that has ever held a row has a counter.
+        counted = self.column("SELECT name FROM id_counter WHERE to_regclass(name) IS NOT NULL")
+        tables = ["id_counter", *counted]
         # Sampling a big table that has not changed would cost more than a small load does.
         changed = self.column(
             "SELECT relname FROM pg_class WHERE oid IN (SELECT to_regclass(value) FROM wanted) "
             "AND (relpages < 100 OR pg_relation_size(oid) / current_setting('block_size')::int <> relpages)",
-            wanted=strings(list(metadata.tables)),
+            wanted=strings(tables),
         )
         self.rows(f"ANALYZE (SKIP_LOCKED) {', '.join(changed)}")
         if not self._in_transaction:
-            self.rows(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(metadata.tables)}")
+            self.rows(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(tables)}")
 
     def verify_storage(self, table: str) -> None:
         """Rows are stored whole, so the other checks read every page."""
