@@ -25,7 +25,7 @@ _HOMES = {
     **dict.fromkeys(("Store", "open", "rouge", "summarize"), "api"),
     **dict.fromkeys(("FetchReport", "fetch_eurlex", "fetch_plos"), "sources"),
     "DocumentView": "metrics.document_view",
-    "LoadReport": "api.loading",
+    "LoadReport": "store.documents.loading",
     "Result": "evaluation.results",
     "Summary": "summarizers.summary",
     "View": "metrics.view",

@@ -5,12 +5,16 @@ from typing import Any
 
 import click
 
+from structdb.cli.command import Command
 from structdb.cli.output import note
 from structdb.errors import Note, StructdbError, UsageError
 from structdb.version import __version__
 
 
 class _App(click.Group):
+    command_class = Command
+    group_class = type
+
     def invoke(self, ctx: click.Context) -> Any:
         seen: set[str] = set()
         show_others = warnings.showwarning

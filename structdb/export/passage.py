@@ -71,9 +71,9 @@ class Passage:
         return list(filter(None, self.all_units(rows)))
 
     def tokens(self, rows: np.ndarray) -> list[list[str]]:
-        """Each unit's tokens, or its terms."""
+        """Each unit's tokens, or its terms, of which it may have none."""
         if self.as_terms:
-            return [unit.split(" ") for unit in self.units(rows)]
+            return [unit.split() for unit in self.all_units(rows)]
         tokens, starts = ragged.gather(self.document.tokens, self.document.token_starts, rows)
         text = self.document.vocabulary.text
         return slices(list(map(text.__getitem__, tokens.tolist())), starts[self._unit_starts(rows)])

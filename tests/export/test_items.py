@@ -1,6 +1,7 @@
 """The formats that pair a text with its summary."""
 
 import json
+import re
 
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
@@ -48,7 +49,10 @@ def test_acts_are_concatenated_and_items_that_share_a_key_go_by_their_ids(duck, 
 
 def test_memsums_indices_name_the_best_sentences_and_its_score_is_theirs(small, tmp_path):
     (row,) = json_lines(small.export("memsum", tmp_path / "out.jsonl", ARTICLE).path)
-    assert (row["text"], row["summary"], row["indices"]) == (BODY, ABSTRACT, [[0, 3]])
+    spaced = [[re.sub(r"([.,])", r" \1", sentence) for sentence in text] for text in (BODY, ABSTRACT)]
+    assert [row["text"], row["summary"]] == spaced
+    assert row["text"][0] == "Bees visit flowers in spring ."
+    assert row["indices"] == [[0, 3]]
     scores = RougeScorer(["rouge1", "rouge2"]).score(" ".join(ABSTRACT), f"{BODY[0]} {BODY[3]}")
     assert row["score"] == [pytest.approx(sum(s.fmeasure for s in scores.values()) / 2, abs=1e-6)]
 
@@ -62,14 +66,26 @@ def test_memsums_indices_hold_when_a_view_empties_a_sentence(duck, tmp_path):
 def test_presumm_has_shards_of_tokens(small, tmp_path, monkeypatch):
     whole = files(small.export("presumm", tmp_path / "whole").path)
     article, act = json.loads(whole["structdb.test.0.json"])
-    assert article["src"][0] == ["Bees", "visit", "flowers", "in", "spring", "."]
-    assert act["tgt"] == [["Members", "pay", "a", "yearly", "fee", "."]]
+    assert article["src"][0] == ["bees", "visit", "flowers", "in", "spring", "."]
+    assert act["tgt"] == [["members", "pay", "a", "yearly", "fee", "."]]
     monkeypatch.setattr(presumm, "SHARD", 1)
     shards = files(small.export("presumm", tmp_path / "shards", split="0,100,0").path)
     assert {name: json.loads(data) for name, data in shards.items()} == {
         "structdb.valid.0.json": [article],
         "structdb.valid.1.json": [act],
     }
+
+
+def test_presumm_keeps_letter_case_only_if_asked(duck, tmp_path):
+    add(duck, document("It is as it was. Bees make HONEY.", abstract="Honey is made by bees."))
+
+    def source(name, **options):
+        return json.loads(files(duck.export("presumm", tmp_path / name, **options).path).popitem()[1])[0][
+            "src"
+        ]
+
+    assert source("dropped", stopwords="drop") == [["bees", "make", "honey"]]
+    assert source("words", terms="word")[1] == ["Bees", "make", "HONEY"]
 
 
 def test_a_story_marks_only_the_summary_as_highlights(duck, tmp_path):

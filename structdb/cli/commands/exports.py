@@ -8,13 +8,14 @@ import click
 
 from structdb.cli import options
 from structdb.cli.app import cli
+from structdb.cli.command import Command
 from structdb.cli.output import note, some
 
 if TYPE_CHECKING:
     from structdb import Store
 
 
-class _ListsFormats(click.Command):
+class _ListsFormats(Command):
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         from structdb.api.exports import formats
 

@@ -26,8 +26,9 @@ class MemSum(ItemFormat):
         return json_line(
             item=pair.item.id,
             key=pair.item.key,
-            text=pair.source.all_units(view.sentences),
-            summary=pair.summary,
+            # MemSum splits at spaces, and would not know a word with its punctuation.
+            text=list(map(" ".join, pair.source.tokens(view.sentences))),
+            summary=[" ".join(unit) for unit in pair.holder.tokens(pair.summary_rows) if unit],
             indices=[units.tolist()],
             score=[round(float(np.mean([rows[0, 2] for rows in scores.values()])), 6)],
         )
