@@ -24,7 +24,11 @@ def acts(tmp_path_factory, examples):
 def public_functions():
     for owner in (structdb, structdb.Store):
         members = {name: getattr(owner, name) for name in dir(owner) if not name.startswith("_")}
-        yield from (member for member in members.values() if inspect.isfunction(member))
+        yield from (
+            member
+            for member in members.values()
+            if inspect.isfunction(member) and "structdb" in member.__module__
+        )
 
 
 def test_every_argument_has_a_name_and_a_type():

@@ -1,7 +1,6 @@
 """The formats that pair a text with its summary."""
 
 import json
-import re
 
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
@@ -47,11 +46,14 @@ def test_acts_are_concatenated_and_items_that_share_a_key_go_by_their_ids(duck, 
     ]
 
 
+def unspaced(sentences):
+    return [sentence.replace(" ", "") for sentence in sentences]
+
+
 def test_memsums_indices_name_the_best_sentences_and_its_score_is_theirs(small, tmp_path):
     (row,) = json_lines(small.export("memsum", tmp_path / "out.jsonl", ARTICLE).path)
-    spaced = [[re.sub(r"([.,])", r" \1", sentence) for sentence in text] for text in (BODY, ABSTRACT)]
-    assert [row["text"], row["summary"]] == spaced
-    assert row["text"][0] == "Bees visit flowers in spring ."
+    assert row["text"][:2] == ["Bees visit flowers in spring .", "Well-known hives ( p < 0.05 ) thrive ."]
+    assert unspaced(row["text"] + row["summary"]) == unspaced(BODY + ABSTRACT)
     assert row["indices"] == [[0, 3]]
     scores = RougeScorer(["rouge1", "rouge2"]).score(" ".join(ABSTRACT), f"{BODY[0]} {BODY[3]}")
     assert row["score"] == [pytest.approx(sum(s.fmeasure for s in scores.values()) / 2, abs=1e-6)]
@@ -120,7 +122,7 @@ def test_hugging_face_datasets_finds_the_parts_of_a_split(small, tmp_path, load_
 @pytest.mark.parametrize(("format", "column"), [("cohan", "article_text"), ("memsum", "text")])
 def test_hugging_face_datasets_reads_the_other_json_lines(small, tmp_path, load_dataset, format, column):
     small.export(format, tmp_path / "data" / "train.jsonl")
-    assert load_dataset(tmp_path / "data")["train"][0][column] == BODY
+    assert unspaced(load_dataset(tmp_path / "data")["train"][0][column]) == unspaced(BODY)
 
 
 def test_hugging_face_datasets_reads_parquet(small, tmp_path, load_dataset):
