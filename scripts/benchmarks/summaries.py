@@ -9,7 +9,7 @@ from common import header, parser, row
 from structdb.document import Document, Paragraph, Section
 from structdb.errors import BadInput
 from structdb.loaders import Source, read
-from structdb.loaders.summaries import outline, read_summary_text
+from structdb.loaders.summaries import parts, read_summary_text
 
 
 def key_points(document: Document) -> list[str]:
@@ -28,7 +28,7 @@ def measure(name: str, sources: list[Source], *, rows: bool = False) -> None:
             points = key_points(document)
             loaded += document.kind == "summary"
             found += bool(points)
-            with patch.object(outline, "recognise", return_value=(None, ())):
+            with patch.object(parts, "recognise", return_value=(None, ())):
                 placed = key_points(parse(source))
             same += bool(points) and placed == points
             invented += bool(placed) and not points

@@ -1,5 +1,6 @@
 """Finds the sources in files and folders."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from structdb.loaders.skipping import DATABASE, file_reason, folder_reason
 from structdb.loaders.source import Problem, Source
-from structdb.loaders.streams import HEAD, Unpacker
+from structdb.loaders.unpacking import HEAD, Unpacker
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -81,7 +82,7 @@ def _contents(path: Path) -> Iterator[Source | Problem]:
     size, done = _size(path), 0
     held, position = None, 0
     try:
-        with open(path, "rb", buffering=HEAD) as file:
+        with io.BufferedReader(io.FileIO(path), HEAD) as file:
             for found in Unpacker(size).unpack(_shown(path), _shown(path.name), file):
                 if held:
                     yield replace(held, weight=position - done)

@@ -8,18 +8,17 @@ import html
 import re
 from collections import Counter
 from datetime import date
-from typing import Any
 
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from structdb.document import MAX_DEPTH, Document, Edition, Paragraph, Section
+from structdb.document import DOCUMENT_KINDS, MAX_DEPTH, Document, Edition, Paragraph, Section
 from structdb.errors import BadInput
-from structdb.loaders.outline import arrange, is_abstract_title, stated_language, text_document
+from structdb.loaders.headings import arrange, is_abstract_title
+from structdb.loaders.text_document import stated_language, text_document
 
 GENERATOR = "structdb"
-_KINDS = ("article", "act", "summary", "judgment", "text")
 _MAX_NESTING = 60  # of markdown-it's tokens: two for each level of a list
 _MAX_LINES = 1_000_000
 _MAX_FRONT_MATTER = 200_000
@@ -46,7 +45,7 @@ def read_markdown(text: str, *, filename: str, language: str | None) -> Document
     meta, text = _front_matter(text)
 
     def field(*names: str) -> str:
-        return next((meta[name].strip() for name in names if isinstance(meta.get(name), str)), "")
+        return next((value.strip() for value in map(meta.get, names) if isinstance(value, str)), "")
 
     exported = field("generator") == GENERATOR
     tree = _Tree(text, exported, field("title"))
@@ -67,7 +66,7 @@ def read_markdown(text: str, *, filename: str, language: str | None) -> Document
     document.left_out = +tree.left_out
     document.published_on = _date(field("date"))
     document.work_key = field("work_key") or document.key
-    if exported and field("kind") in _KINDS:
+    if exported and field("kind") in DOCUMENT_KINDS:
         document.kind = field("kind")
     if isinstance(covers := meta.get("covers"), list):
         document.covers = [key for key in covers if isinstance(key, str) and key.strip()]
@@ -77,7 +76,7 @@ def read_markdown(text: str, *, filename: str, language: str | None) -> Document
     return document
 
 
-def _front_matter(text: str) -> tuple[dict[str, Any], str]:
+def _front_matter(text: str) -> tuple[dict[str, object], str]:
     match = _FRONT_MATTER.match(text)
     if not match:
         return {}, text
@@ -111,7 +110,7 @@ class _Tree:
         self.exported, self.title = exported, title
         self.sections: list[Section] = []
         self.left_out: Counter[str] = Counter()
-        self.env: dict[str, Any] = {}  # link definitions
+        self.env: dict[str, object] = {}  # link definitions
         self.open: list[tuple[int, Section]] = []  # with their heading levels
         self.paragraphs: list[Paragraph] = []
         self.items: list[Paragraph | None] = []  # the first paragraph of each open list item

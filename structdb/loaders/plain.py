@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from structdb.document import Document, Paragraph, Section
-from structdb.loaders.outline import arrange, is_abstract_title, text_document
+from structdb.loaders.headings import arrange, is_abstract_title
+from structdb.loaders.text_document import text_document
 from structdb.loaders.wrapping import is_closed, is_full, wrap_width
 from structdb.text.normalize import normalize
 

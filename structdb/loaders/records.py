@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TypeAlias
 
 from structdb.document import Document, Paragraph, Section
 from structdb.errors import BadInput, NoContent
-from structdb.loaders.outline import stated_language, text_document
 from structdb.loaders.plain import paragraphs
-from structdb.loaders.registry import Parts
-from structdb.loaders.source import Problem, Source
+from structdb.loaders.source import Parts, Problem, Source
+from structdb.loaders.text_document import stated_language, text_document
 
 # In order of preference. "reference" is the text in EUR-Lex-Sum, and the summary elsewhere.
 TEXT_FIELDS = (
@@ -25,10 +25,11 @@ KEY_FIELDS = ("key", "id", "doi", "article_id", "doc_id", "document_id", "celex_
 _CELEX = re.compile(r"[0-9CE]\d{4}[A-Z]{1,2}[\d/][\w()/-]*", re.IGNORECASE)
 _SENTENCE_TAGS = re.compile("</?S>")  # around each abstract sentence in Cohan et al.'s data sets
 
-Record = dict[str, Any]
+Json: TypeAlias = "str | int | float | bool | list[Json] | dict[str, Json] | None"
+Record = dict[str, Json]
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str) -> Json:
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -55,21 +56,21 @@ def _act_and_summary(record: Record, celex: str, source: Source, language: str |
     from structdb.loaders.eurlex import read_act_text
     from structdb.loaders.summaries import read_summary_text
 
-    def attempt(field: str, reader: Callable[..., Document], **options: Any) -> Document | BadInput:
+    def attempt(field: str, reader: Callable[..., Document]) -> Document | BadInput:
         try:
             text = "\n".join(_strings(record.get(field), field))
             if not text.strip():
                 raise NoContent("it is empty.")
-            return reader(text, filename=source.filename, **options)
+            return reader(text, filename=source.filename, language=language)
         except BadInput as error:
             return type(error)(f'"{field}" of {celex}: {error}')
 
-    act = attempt("reference", read_act_text, key=celex, language=language)
+    act = attempt("reference", partial(read_act_text, key=celex))
     if "summary" not in record:
         return [act]
     if isinstance(act, Document):
         language = language or act.language
-    summary = attempt("summary", read_summary_text, celex=celex, language=language)
+    summary = attempt("summary", partial(read_summary_text, celex=celex))
     if isinstance(summary, NoContent) and isinstance(act, Document):
         # A gap in a published data set is not a fault that its user can mend.
         return [
@@ -118,7 +119,7 @@ def _named_sections(record: Record) -> list[Section]:
     ]
 
 
-def _blocks(value: Any, field: str) -> list[Paragraph | Section]:
+def _blocks(value: Json, field: str) -> list[Paragraph | Section]:
     if isinstance(value, str):
         return list(paragraphs(value))
     # A paragraph for each given sentence keeps the data set's own boundaries.
@@ -126,12 +127,13 @@ def _blocks(value: Any, field: str) -> list[Paragraph | Section]:
     return [Paragraph(text) for text in texts if text]
 
 
-def _strings(value: Any, field: str) -> list[str]:
+def _strings(value: Json, field: str) -> list[str]:
     """A string, a list of strings, or a list of lists of strings (tokens, or a paragraph's sentences)."""
     strings = []
     for item in value if isinstance(value, list) else [value]:
-        pieces = [piece for piece in (item if isinstance(item, list) else [item]) if piece is not None]
-        if not all(isinstance(piece, str) for piece in pieces):
+        given = item if isinstance(item, list) else [item]
+        pieces = [piece for piece in given if isinstance(piece, str)]
+        if len(pieces) + given.count(None) < len(given):
             raise BadInput(f'the field "{field}" is not a string or a list of strings.')
         strings.append(" ".join(pieces))
     return strings

@@ -1,29 +1,12 @@
 """Offers a source to each format's loader in turn, until one knows it by its content."""
 
-from collections.abc import Callable, Sequence
-
-from structdb.discovery import import_modules
 from structdb.document import Document
 from structdb.errors import BadInput
-from structdb.loaders.source import Problem, Source
+from structdb.loaders.formats import binary, json_records, markup, text
+from structdb.loaders.source import Parts, Problem, Source
 
-Parts = Sequence[Document | BadInput | Problem]
-Loader = Callable[[Source, str | None], Parts | None]
-_LOADERS: list[tuple[int, Loader]] = []
-
-
-def loader(order: int = 50) -> Callable[[Loader], Loader]:
-    """Register a function that reads a source, or returns None if it is not in its format.
-
-    Lower orders are asked first. A loader imports its parser on use, as all are asked about every file.
-    """
-
-    def decorate(function: Loader) -> Loader:
-        _LOADERS.append((order, function))
-        _LOADERS.sort(key=lambda entry: entry[0])
-        return function
-
-    return decorate
+# Asked in this order. Each returns None for a source that is not in its format.
+LOADERS = (json_records.read, binary.refuse, markup.read, text.read)
 
 
 def read(source: Source, language: str | None = None) -> list[Document]:
@@ -47,5 +30,4 @@ def read_parts(source: Source, language: str | None = None) -> list[Document | P
 
 
 def _dispatch(source: Source, language: str | None) -> Parts:
-    import_modules("structdb.loaders.formats")
-    return next(parts for _, function in _LOADERS if (parts := function(source, language)) is not None)
+    return next(parts for loader in LOADERS if (parts := loader(source, language)) is not None)

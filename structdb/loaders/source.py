@@ -1,8 +1,10 @@
 """What a loader is given, and what is reported when there is nothing to give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from structdb.document import Document
 from structdb.errors import BadInput
 
 
@@ -41,3 +43,6 @@ class Problem:
     reason: str
     refused: bool = True
     weight: int = 0
+
+
+Parts = Sequence[Document | BadInput | Problem]  # what a loader makes of a source

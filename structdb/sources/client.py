@@ -8,12 +8,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 import httpx
 
 from structdb.errors import StructdbError, UsageError
-from structdb.loaders.streams import MAX_BYTES, MB
+from structdb.loaders.unpacking import MAX_BYTES, MB
 from structdb.version import __version__
 
 ATTEMPTS = 5
@@ -21,6 +21,7 @@ LONGEST_WAIT = 900  # seconds of Retry-After that are sat out
 _TIMEOUT = httpx.Timeout(120, connect=15)
 
 T = TypeVar("T")
+Query = Mapping[str, str | int | list[str]]
 
 
 class FetchError(StructdbError):
@@ -97,7 +98,7 @@ class Client:
         url: str,
         parse: Callable[[Reply], T],
         *,
-        params: Mapping[str, Any] | None = None,
+        params: Query | None = None,
         headers: Mapping[str, str] | None = None,
     ) -> T:
         """The parsed 200 or 300 reply. `parse` raises Unavailable to have a cut answer sent again."""
@@ -111,9 +112,7 @@ class Client:
                 self._not_before = max(self._not_before, time.monotonic() + backoff)
         raise type(cause)(f"{cause}, after {ATTEMPTS} attempts")
 
-    def _request(
-        self, url: str, params: Mapping[str, Any] | None, headers: Mapping[str, str] | None
-    ) -> Reply:
+    def _request(self, url: str, params: Query | None, headers: Mapping[str, str] | None) -> Reply:
         try:
             with self._http.stream("GET", url, params=params, headers=headers) as response:
                 reply = Reply(response.status_code, str(response.url), response.headers, _body(response))

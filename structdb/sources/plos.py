@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from structdb.document import Document
 from structdb.errors import BadInput, UsageError
 from structdb.loaders import Source, read
-from structdb.sources.client import Client, FetchError, Reply, Unavailable, address
+from structdb.sources.client import Client, FetchError, Query, Reply, Unavailable, address
 from structdb.sources.folder import FetchReport, Folder, Progress
 
 JOURNALS_URL = "https://journals.plos.org"
@@ -104,7 +104,7 @@ def _search(client: Client, url: str, query: str, limit: int | None, folder: Fol
     seen: set[str] = set()
     start = 0
     while True:
-        params = {
+        params: Query = {
             "q": query,
             "fq": ["doc_type:full", "-doi:image"],
             "fl": "id",

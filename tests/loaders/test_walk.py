@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from structdb.loaders import Problem, Source, streams, total_size, walk
+from structdb.loaders import Problem, Source, total_size, unpacking, walk
 
 
 def zipped(members):
@@ -142,8 +142,8 @@ def test_a_word_document_is_not_taken_for_an_archive(found):
 
 
 def test_size_and_expansion_are_limited(found, monkeypatch):
-    monkeypatch.setattr(streams, "MAX_BYTES", 1000)
-    monkeypatch.setattr(streams, "FREE_EXPANSION", 10**5)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "FREE_EXPANSION", 10**5)
     rows = b'{"a": "' + b"x" * 5000 + b'"}\n{"b": 1}\n'
     big, _, bomb, long_row, next_row = found(
         {"a": b"x" * 1001, "b": gzip.compress(tarred({"a.png": bytes(10**7)})), "c": rows}

@@ -4,15 +4,8 @@ import re
 from urllib.parse import unquote
 
 from structdb.loaders.eurlex.words import words_for
+from structdb.loaders.keys import CELEX
 
-# Sector, year, type and number; then "(01)" for namesakes, "R(01)" for a corrigendum, and a
-# consolidation's date. Treaties are numbered by article: 12016E062, 12016E/TXT.
-_CELEX = re.compile(
-    r"(?<![0-9A-Z])"
-    r"(?P<work>1(?:19|20)\d\d[A-Z]{1,2}(?:\d{3}[A-Z]?|[/_]TXT)|[02-9CE](?:19|20)\d\d[A-Z]{1,2}\d{4,5})"
-    r"(?P<suffix>(?:R?\(\d\d\)){0,2})(?:[-@](?P<day>(?:19|20)\d{6}))?(?![0-9])",
-    re.IGNORECASE,
-)
 _ELI = re.compile(r"/eli/(reg|dir|dec|reco)(_[a-z]+)?/(\d{4})/(\d{1,5})(\(\d+\))?(?![0-9])", re.IGNORECASE)
 _ELI_TYPES = {"reg": "R", "dir": "L", "dec": "D", "reco": "H"}
 _NUMBER = re.compile(r"(?<![\d/])(\d{1,4})/(\d{1,4})(?:/([^\W\d]{2,}))?(?![\d/])")
@@ -22,7 +15,7 @@ _BEFORE_NUMBER = 120  # characters of a title in which the act names its own typ
 
 def find_celex(text: str) -> str | None:
     """The first CELEX number in a file name or URL, in capitals."""
-    match = _CELEX.search(unquote(text))
+    match = CELEX.search(unquote(text))
     if not match:
         return None
     celex = (match["work"] + match["suffix"]).upper().replace("_", "/")
@@ -31,7 +24,7 @@ def find_celex(text: str) -> str | None:
 
 def work_key(celex: str) -> str:
     """What an act's consolidations share: 02016R0679-20160504 belongs to 32016R0679."""
-    match = _CELEX.fullmatch(celex)
+    match = CELEX.fullmatch(celex)
     if not match or not celex.startswith("0"):
         return celex
     work = match["work"][1:] + match["suffix"]

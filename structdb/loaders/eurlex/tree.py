@@ -7,7 +7,7 @@ from structdb.loaders.eurlex import lines as roles
 from structdb.loaders.eurlex.headings import contents_end, is_article_name, is_heading, is_name, number_of
 from structdb.loaders.eurlex.lines import Line
 from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES, Lists, nests
-from structdb.loaders.eurlex.outline import Outline
+from structdb.loaders.eurlex.open_sections import OpenSections
 from structdb.loaders.eurlex.preamble import Preamble, starts_preamble
 from structdb.loaders.eurlex.quotes import Quotes
 from structdb.loaders.eurlex.words import Heading, Words
@@ -29,7 +29,7 @@ class _Builder:
     def __init__(self, lines: list[Line], words: Words, has_preamble: bool) -> None:
         self.lines, self.words = lines, words
         self.at = 0  # the next line to read
-        self.outline = Outline()
+        self.outline = OpenSections()
         self.lists = Lists()
         self.previous: Paragraph | None = None  # in the current section
         self.label: str | None = None  # waiting for its text

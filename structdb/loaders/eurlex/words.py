@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from structdb.text.language import get_language
 
@@ -27,9 +27,9 @@ class Heading(NamedTuple):
 class Words:
     """Patterns for one language, built from the `acts` table of its file."""
 
-    def __init__(self, table: dict[str, Any]) -> None:
+    def __init__(self, table: dict[str, list[str]]) -> None:
         self._table = table
-        self.number_first: bool = table.get("number_first", False)
+        self.number_first = bool(table.get("number_first"))
         self.citation = re.compile(self.any_of("citation"))
         self.whereas = re.compile(self.any_of("whereas"))
         self.enacting = re.compile(self.any_of("enacting"))

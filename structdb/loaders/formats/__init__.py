@@ -1,1 +1,4 @@
-"""Every module here is imported, and registers how it knows and reads one family of formats."""
+"""Each module knows one family of formats by its content. `registry.LOADERS` lists them.
+
+A module imports its parser on use, as all are asked about every file.
+"""

@@ -3,7 +3,6 @@
 import re
 
 from structdb.errors import BadInput
-from structdb.loaders.registry import loader
 from structdb.loaders.source import Source
 
 _NOT_READ = {
@@ -18,7 +17,6 @@ _NOT_READ = {
 }
 
 
-@loader(order=20)
 def refuse(source: Source, language: str | None) -> None:
     for magic, cause in _NOT_READ.items():
         if re.match(magic, source.data):

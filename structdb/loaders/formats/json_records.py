@@ -2,11 +2,9 @@
 
 import re
 
-from structdb.loaders.registry import Parts, loader
-from structdb.loaders.source import Source
+from structdb.loaders.source import Parts, Source
 
 
-@loader(order=10)
 def read(source: Source, language: str | None) -> Parts | None:
     if not source.record and not re.match(rb'(?:\xef\xbb\xbf)?\s*\{\s*"', source.data):
         return None

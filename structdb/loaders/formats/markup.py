@@ -5,8 +5,7 @@ import re
 from structdb.document import Document
 from structdb.errors import BadInput
 from structdb.loaders.formats.text import MARKDOWN_SUFFIXES
-from structdb.loaders.registry import Parts, loader
-from structdb.loaders.source import Source
+from structdb.loaders.source import Parts, Source
 
 # Byte order marks and zero bytes are dropped first, as XML and HTML may declare UTF-16.
 _FIRST_TAG = re.compile(
@@ -17,7 +16,6 @@ _JATS_ROOTS = ("article", "pmc-articleset")
 _JATS_FRONT = re.compile(rb"<(?:front|article-meta)[\s>]")
 
 
-@loader(order=80)
 def read(source: Source, language: str | None) -> Parts | None:
     head = source.data[: 2**16].replace(b"\0", b"")
     tag = _FIRST_TAG.match(head)
@@ -25,7 +23,7 @@ def read(source: Source, language: str | None) -> Parts | None:
     declared = b"<?xml" in head[:64] or bool(tag and tag[1])
     if root != "html":
         if (root and _JATS_FRONT.search(head)) or (declared and root in (*_JATS_ROOTS, None)):
-            from structdb.loaders.jats import read_jats
+            from structdb.loaders.jats.article import read_jats
 
             return read_jats(source, language)
         if root is None or source.suffix in MARKDOWN_SUFFIXES:

@@ -3,8 +3,7 @@
 import re
 
 from structdb.errors import BadInput
-from structdb.loaders.registry import Parts, loader
-from structdb.loaders.source import Source
+from structdb.loaders.source import Parts, Source
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".qmd", ".rmd")
 _ATX_HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
@@ -12,7 +11,6 @@ _MARKDOWN_SIGN = re.compile(r"^#{1,6} +\S|^```|\S *\n(?:={3,}|-{3,}) *$|\]\(http
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n\s*[\w-]+:")
 
 
-@loader(order=100)
 def read(source: Source, language: str | None) -> Parts:
     from structdb.loaders import eurlex, summaries
 

@@ -13,7 +13,7 @@ from structdb.document import Document, Paragraph, Section
 from structdb.errors import BadInput
 from structdb.loaders.eurlex.celex import find_celex
 from structdb.loaders.keys import fallback_key
-from structdb.loaders.summaries.outline import Block
+from structdb.loaders.summaries.parts import SummaryParagraph
 from structdb.loaders.summaries.words import recognise
 from structdb.text.language import detect_language, require_language
 
@@ -26,7 +26,7 @@ _DATE = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4})")
 _ENOUGH_TO_DETECT = 300  # characters
 
 
-def _sections(blocks: list[Block]) -> Section:
+def _sections(blocks: list[SummaryParagraph]) -> Section:
     top = current = Section("summary")
     key_points: Section | None = None
     titles = {block.paragraph for block in blocks if block.opens_part}
@@ -50,7 +50,7 @@ def _sections(blocks: list[Block]) -> Section:
 
 
 def build_document(
-    blocks: list[Block],
+    blocks: list[SummaryParagraph],
     *,
     title: str,
     key: str | None,
@@ -89,7 +89,7 @@ def _prose(section: Section) -> str:
     return " ".join(node.text for node in section.walk() if isinstance(node, Paragraph))
 
 
-def _language(top: Section, blocks: list[Block], given: str | None) -> str:
+def _language(top: Section, blocks: list[SummaryParagraph], given: str | None) -> str:
     """The text outranks the headings: a page may be translated only in its frame."""
     key_points = [node for node in top.children if isinstance(node, Section) and node.kind == "key_points"]
     prose = _prose(key_points[0]) if key_points else ""

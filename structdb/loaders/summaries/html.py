@@ -12,7 +12,7 @@ from structdb.document import Document, Paragraph
 from structdb.errors import BadInput
 from structdb.loaders.eurlex.celex import celex_from_eli, find_celex, work_key
 from structdb.loaders.summaries.build import build_document, key_in_filename, stated_id
-from structdb.loaders.summaries.outline import Block, assign_roles, mark_headings
+from structdb.loaders.summaries.parts import SummaryParagraph, assign_roles, mark_headings
 from structdb.text.language import LANGUAGES
 from structdb.text.normalize import normalize
 
@@ -116,7 +116,7 @@ def _count_words(element: HtmlElement) -> int:
     return sum(len(text.split()) for text in element.xpath(".//text()[not(parent::script or parent::style)]"))
 
 
-def _summarised_acts(blocks: list[Block]) -> list[str]:
+def _summarised_acts(blocks: list[SummaryParagraph]) -> list[str]:
     """Acts linked under SUMMARY OF, then any other that opens an entry under MAIN DOCUMENT or ACT."""
     headings = [block for block in blocks if block.opens_part]
     if headings and not any(heading.role in ("summary_of", "main") for heading in headings):
@@ -144,7 +144,7 @@ class _Page:
     """Collects blocks in reading order."""
 
     def __init__(self) -> None:
-        self.blocks: list[Block] = []
+        self.blocks: list[SummaryParagraph] = []
         self.title = ""
         self.last_update = ""
         self.left_out: Counter[str] = Counter()
@@ -172,7 +172,7 @@ class _Page:
         if text:
             paragraph, self._item = self._item or Paragraph(""), None
             paragraph.text = text
-            self.blocks.append(Block(paragraph, links=self._links))
+            self.blocks.append(SummaryParagraph(paragraph, links=self._links))
             self._last_at_level = paragraph
         self._pieces, self._links = [], []
 
@@ -227,9 +227,9 @@ class _Page:
         if text := normalize(heading.text_content()):
             section = _section_name(heading.getparent())
             if section and next(heading.itersiblings("h2", preceding=True), None) is not None:
-                self.blocks.append(Block(Paragraph(text, "heading")))
+                self.blocks.append(SummaryParagraph(Paragraph(text, "heading")))
             else:
-                self.blocks.append(Block(Paragraph(text), True, _SECTION_ROLES.get(section or "")))
+                self.blocks.append(SummaryParagraph(Paragraph(text), True, _SECTION_ROLES.get(section or "")))
             self._last_at_level = None
 
     def _read_list(self, items: list[tuple[str | None, HtmlElement]], depth: int) -> None:

@@ -11,9 +11,9 @@ from structdb.errors import NoContent
 from structdb.loaders.eurlex.celex import find_celex, work_key
 from structdb.loaders.summaries.build import build_document, key_in_filename, stated_id
 from structdb.loaders.summaries.glue import repair_glued_items
-from structdb.loaders.summaries.outline import (
+from structdb.loaders.summaries.parts import (
     LONGEST_HEADING,
-    Block,
+    SummaryParagraph,
     assign_roles,
     is_capitals,
     is_question,
@@ -66,7 +66,7 @@ def read_summary_text(
     text: str, *, filename: str, celex: str | None = None, language: str | None = None
 ) -> Document:
     """Read a summary. With `celex`, it covers that act alone; else the one in its file name, if any."""
-    blocks = [Block(Paragraph(line)) for line in _lines(text)]
+    blocks = [SummaryParagraph(Paragraph(line)) for line in _lines(text)]
     mark_headings(blocks)
     assign_roles(blocks)
     if not any(block.role for block in blocks) and (missing := _MISSING.search(text)):
@@ -109,7 +109,7 @@ def _words(lines: list[str]) -> int:
     return sum(line.count(" ") + 1 for line in lines)
 
 
-def _cut_menus(blocks: list[Block]) -> list[str]:
+def _cut_menus(blocks: list[SummaryParagraph]) -> list[str]:
     """Remove what stands above the title in text copied from the portal."""
     first = next((i for i, block in enumerate(blocks) if block.role), 0)
     if first <= _HEAD or not any("EUR-Lex" in block.text for block in blocks[:first]):
@@ -120,7 +120,7 @@ def _cut_menus(blocks: list[Block]) -> list[str]:
     return menus
 
 
-def _cut_ending(blocks: list[Block], in_portal: bool) -> list[str]:
+def _cut_ending(blocks: list[SummaryParagraph], in_portal: bool) -> list[str]:
     """Remove the date of the last update and the footnotes or menus below it."""
     for index in range(len(blocks) - 1, 0, -1):
         if blocks[index].role:
@@ -135,7 +135,7 @@ def _cut_ending(blocks: list[Block], in_portal: bool) -> list[str]:
     return []
 
 
-def _cut_title(blocks: list[Block], left_out: Counter[str]) -> str:
+def _cut_title(blocks: list[SummaryParagraph], left_out: Counter[str]) -> str:
     """Remove the title, which stands twice where the page's <title> was copied too."""
     if len(blocks) < 2 or blocks[0].role:
         return ""
@@ -147,7 +147,7 @@ def _cut_title(blocks: list[Block], left_out: Counter[str]) -> str:
     return blocks.pop(0).text
 
 
-def _without_table(blocks: list[Block], left_out: Counter[str]) -> list[Block]:
+def _without_table(blocks: list[SummaryParagraph], left_out: Counter[str]) -> list[SummaryParagraph]:
     """REFERENCES is a table of dates, a cell to a line; only the notes below it are sentences."""
     kept = []
     role = None
@@ -164,9 +164,9 @@ def _without_table(blocks: list[Block], left_out: Counter[str]) -> list[Block]:
     return kept
 
 
-def _shape(blocks: list[Block]) -> list[Block]:
+def _shape(blocks: list[SummaryParagraph]) -> list[SummaryParagraph]:
     """Recover list items and sub-headings, of which text keeps only the punctuation."""
-    shaped: list[Block] = []
+    shaped: list[SummaryParagraph] = []
     lead_in: Paragraph | None = None
     for block, following in zip(blocks, [*islice(blocks, 1, None), None], strict=False):
         paragraph, previous = block.paragraph, shaped[-1] if shaped else None
@@ -195,7 +195,7 @@ def _shape(blocks: list[Block]) -> list[Block]:
     return shaped
 
 
-def _is_sub_heading(line: str, previous: Block | None, next_line: str) -> bool:
+def _is_sub_heading(line: str, previous: SummaryParagraph | None, next_line: str) -> bool:
     return (
         previous is not None
         and line.count(" ") < 10

@@ -6,11 +6,10 @@ Edits are few and made on the tree; the text itself is then gathered by lxml, in
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from lxml import etree
 
-Element = Any  # lxml's elements, whose published types leave out much that is used here
+from structdb.loaders.xml import Element
 
 GAP = "[…]"  # stands for a formula; it is not a word, so it counts in no metric
 _MATH = "{http://www.w3.org/1998/Math/MathML}math"
@@ -32,7 +31,7 @@ _NO_CARET = re.compile(r"st|nd|rd|th|TM|[®™©°*†‡§¶′″’',.\s]*")
 _OPEN, _CLOSE = "\ufdd0", "\ufdd1"
 _BETWEEN_CITATIONS = re.compile(f"{_CLOSE}\\s?\\^?([,–−-]?)\\s?{_OPEN}")
 _AFTER_WORD = re.compile(f"(?<=[^\\s.(]){_OPEN}")
-_TEXT_NODES: Any = etree.XPath("descendant::text()", smart_strings=False)
+_TEXT_NODES = etree.XPath("descendant::text()", smart_strings=False)
 _CITED_NUMBERS = re.compile(r"\d{1,3}([,–-] ?\d{1,3})*")
 _MATH_JOINERS = {"msup": ("^",), "mfrac": ("/",), "msub": ("_",), "msubsup": ("_", "^")}
 

@@ -7,8 +7,9 @@ from string import ascii_lowercase
 
 from structdb.document import MAX_DEPTH, Paragraph, Section
 from structdb.errors import BadInput
-from structdb.loaders.jats_inline import GAP, Element, finish, flatten, inner_first, raw_text, text_of, words
-from structdb.loaders.outline import not_prose
+from structdb.loaders.headings import not_prose
+from structdb.loaders.jats.inline import GAP, finish, flatten, inner_first, raw_text, text_of, words
+from structdb.loaders.xml import Element
 
 _SECTIONS = {"sec": "section", "boxed-text": "box", "app": "annex", "notes": "section"}
 # Elements that end the running text of whatever holds them.

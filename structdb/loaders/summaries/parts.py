@@ -19,7 +19,7 @@ _LOOSE = (None, "question", "key_points", "summary")  # roles that a sub-heading
 
 
 @dataclass(slots=True)
-class Block:
+class SummaryParagraph:
     """A paragraph, with what its markup said about it."""
 
     paragraph: Paragraph
@@ -41,7 +41,7 @@ def is_question(line: str) -> bool:
     return line.endswith("?") or (line.endswith(";") and "Α" <= line[0] <= "Ω" and line.count(" ") > 1)
 
 
-def mark_headings(blocks: list[Block]) -> None:
+def mark_headings(blocks: list[SummaryParagraph]) -> None:
     """Find the headings where no markup shows them: they are set in capitals, with few exceptions."""
     capitals = [block for block in blocks if is_capitals(block.text)]
     found = {recognise(block.text)[0] for block in capitals}
@@ -62,7 +62,7 @@ def mark_headings(blocks: list[Block]) -> None:
             in_key_points = role == "key_points"
 
 
-def _acronyms(blocks: list[Block]) -> set[str]:
+def _acronyms(blocks: list[SummaryParagraph]) -> set[str]:
     """Words that stay in capitals in running text."""
     suspects = {
         word
@@ -85,7 +85,7 @@ def _reads_as_heading(line: str, acronyms: set[str]) -> bool:
     )
 
 
-def assign_roles(blocks: list[Block]) -> None:
+def assign_roles(blocks: list[SummaryParagraph]) -> None:
     """Give each heading its role: by its words, else by its place among the others."""
     headings = [block for block in blocks if block.opens_part]
     for heading in headings:
@@ -99,7 +99,7 @@ def assign_roles(blocks: list[Block]) -> None:
     _keep_sub_headings(headings)
 
 
-def _place_key_points(headings: list[Block], blocks: list[Block]) -> None:
+def _place_key_points(headings: list[SummaryParagraph], blocks: list[SummaryParagraph]) -> None:
     """Key points follow the opening question, and either precede the next one or outweigh the answer."""
     sizes: Counter[int] = Counter()
     index = -1
@@ -114,7 +114,7 @@ def _place_key_points(headings: list[Block], blocks: list[Block]) -> None:
             return
 
 
-def _keep_sub_headings(headings: list[Block]) -> None:
+def _keep_sub_headings(headings: list[SummaryParagraph]) -> None:
     """Headings between Key points and "From when does it apply?" belong to the Key points."""
     start = next((i for i, heading in enumerate(headings) if heading.role == "key_points"), None)
     if start is None:

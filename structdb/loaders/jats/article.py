@@ -1,19 +1,18 @@
-"""JATS XML, as PLOS, PubMed Central, eLife and bioRxiv publish it: the file and its front matter."""
+"""A JATS file, and each article's front matter."""
 
 import re
 from collections import Counter
 from datetime import date
-from html.entities import html5
-
-from lxml import etree
 
 from structdb.document import Document, Edition, Section
 from structdb.errors import BadInput
-from structdb.loaders.jats_inline import Element, flatten, text_of
-from structdb.loaders.jats_prose import Prose
+from structdb.loaders.headings import bare_title
+from structdb.loaders.jats.inline import flatten, text_of
+from structdb.loaders.jats.prose import Prose
 from structdb.loaders.keys import fallback_key
-from structdb.loaders.outline import bare_title, language_of, stated_language, texts
 from structdb.loaders.source import Source
+from structdb.loaders.text_document import language_of, stated_language, texts
+from structdb.loaders.xml import Element, parse_xml
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # Their names are spelt in several ways, and some files give none.
@@ -46,7 +45,7 @@ _BACK = {
 
 def read_jats(source: Source, language: str | None) -> list[Document | BadInput]:
     """The article in a file, or each article of a set."""
-    root = _parse(source.data)
+    root = parse_xml(source.data)
     articles = [root] if root.tag == "article" else list(root.iter("article"))
     if not articles:
         raise BadInput(f"XML with the root <{root.tag}> and no JATS <article> in it.")
@@ -57,41 +56,6 @@ def read_jats(source: Source, language: str | None) -> list[Document | BadInput]
         except BadInput as error:
             parts.append(BadInput(f"article {number}: {error}") if len(articles) > 1 else error)
     return parts
-
-
-def _parse(data: bytes) -> Element:
-    # Leave collect_ids alone: turning it off makes libxml2 load the DTD.
-    parser = etree.XMLParser(
-        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    try:
-        root = etree.fromstring(data.removeprefix(b"\xef\xbb\xbf").lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise BadInput(_cause(data, error)) from None
-    # Names such as &nbsp; are defined in the DTD, which is not read. Any other stays as written.
-    entities: list[Element] = list(root.iter(etree.Entity))
-    if entities:
-        for entity in entities:
-            entity.tail = html5.get(f"{entity.name};", entity.text) + (entity.tail or "")
-        etree.strip_elements(root, etree.Entity, with_tail=False)
-    if root.tag.startswith("{"):  # PubMed Central's OAI service puts JATS in a namespace
-        for element in root.iter():
-            if "MathML}" not in element.tag:
-                element.tag = element.tag.rpartition("}")[2]
-    return root
-
-
-def _cause(data: bytes, error: etree.XMLSyntaxError) -> str:
-    detail = " ".join(error.msg.split())
-    if re.search(
-        "Excessive depth|too long|Resource limit|amplification|Buffer size|entity reference loop", detail
-    ):
-        return "XML beyond the limits: 256 levels of elements, 10 MB in one run of text, no entity expansion."
-    if "encoding" in detail.lower():
-        return f"the XML is not in the encoding that it declares ({detail}). Save it as UTF-8."
-    if not re.search(rb"</(?:article|pmc-articleset|OAI-PMH)>", data[-256:].replace(b"\0", b"")):
-        return "truncated XML: the file ends before the article does. Download it again."
-    return f"not well-formed XML ({detail}). Mend it or download it again."
 
 
 def _article(article: Element, filename: str, language: str | None) -> Document:

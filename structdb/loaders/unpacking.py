@@ -10,8 +10,9 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, Self
+from typing import IO, Self
 
 from structdb.errors import BadInput
 from structdb.loaders.records import parse_json
@@ -25,7 +26,8 @@ MAX_EXPANSION = 200  # times the size on disk; real XML reaches about 10
 FREE_EXPANSION = 256 * MB  # any file may unpack to this much
 HEAD = 2**16  # bytes looked at to tell what a stream is
 
-_COMPRESSED: dict[re.Pattern[bytes], Callable[[Any], Any]] = {
+Stream = IO[bytes] | io.BufferedIOBase
+_COMPRESSED: dict[re.Pattern[bytes], Callable[[io.BufferedReader], Stream]] = {
     re.compile(rb"\x1f\x8b"): gzip.open,
     re.compile(rb"BZh\d1AY"): bz2.open,
     re.compile(rb"\xfd7zXZ\0"): lzma.open,
@@ -48,13 +50,13 @@ class _Overflow(Exception):
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: Any, spend: Callable[[int], None]) -> None:
+    def __init__(self, stream: Stream, spend: Callable[[int], None]) -> None:
         self.stream, self.spend = stream, spend
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         data = self.stream.read(min(len(buffer), MB))
         self.spend(len(data))
         buffer[: len(data)] = data
@@ -81,7 +83,7 @@ class Unpacker:
         self.allowed = max(FREE_EXPANSION, MAX_EXPANSION * size)
         self.spent = 0
 
-    def unpack(self, name: str, filename: str, file: Any) -> Found:
+    def unpack(self, name: str, filename: str, file: io.BufferedReader) -> Found:
         try:
             yield from _guarded(name, self._stream(name, filename, file, 0))
         except _Overflow:
@@ -96,11 +98,11 @@ class Unpacker:
         if self.spent > self.allowed:
             raise _Overflow
 
-    def _inner(self, name: str, filename: str, open_stream: Callable[[], Any], layers: int) -> Found:
+    def _inner(self, name: str, filename: str, open_stream: Callable[[], Stream], layers: int) -> Found:
         if layers >= MAX_LAYERS:
             raise BadInput(f"packed more than {MAX_LAYERS} layers deep. Unpack it and load the files.")
         with open_stream() as raw:
-            stream: Any = io.BufferedReader(_Metered(raw, self._spend), HEAD)
+            stream: io.BufferedReader = io.BufferedReader(_Metered(raw, self._spend), HEAD)
             yield from self._stream(name, filename, stream, layers + 1)
 
     def _stream(self, name: str, filename: str, stream: io.BufferedReader, layers: int) -> Found:
@@ -133,7 +135,9 @@ class Unpacker:
                 if member.flag_bits & 1:
                     yield Problem(f"{name}/{member.filename}", "encrypted. Unpack it with its password.")
                 else:
-                    yield from self._member(name, member.filename, names, archive.open, member, layers)
+                    yield from self._member(
+                        name, member.filename, names, partial(archive.open, member), layers
+                    )
 
     def _tar(self, name: str, stream: io.BufferedReader, layers: int) -> Found:
         pages: set[str] = set()
@@ -143,14 +147,16 @@ class Unpacker:
                 if member.name.endswith(("html", ".htm")):
                     pages.add(_parts(member.name)[-1])
                 if member.isfile():
-                    yield from self._member(name, member.name, pages, archive.extractfile, member, layers)
+                    yield from self._member(
+                        name, member.name, pages, partial(_extract, archive, member), layers
+                    )
                 elif not member.isdir():
                     yield Problem(f"{name}/{member.name}", "not a regular file", refused=False)
         while stream.read(MB):  # a compressed stream's checksum is at its very end
             pass
 
     def _member(
-        self, archive: str, path: str, names: set[str], opener: Callable[[Any], Any], member: Any, layers: int
+        self, archive: str, path: str, names: set[str], open_stream: Callable[[], Stream], layers: int
     ) -> Found:
         *folders, filename = _parts(path)
         name = "/".join([archive, *folders, filename])
@@ -159,7 +165,11 @@ class Unpacker:
         if reason := next(filter(None, reasons), None):
             yield Problem(name, reason, refused=False)
         else:
-            yield from _guarded(name, self._inner(name, filename, lambda: opener(member), layers))
+            yield from _guarded(name, self._inner(name, filename, open_stream, layers))
+
+
+def _extract(archive: tarfile.TarFile, member: tarfile.TarInfo) -> Stream:
+    return archive.extractfile(member) or io.BytesIO()
 
 
 def _guarded(name: str, found: Found) -> Found:

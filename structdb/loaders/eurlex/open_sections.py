@@ -13,7 +13,7 @@ _CHILDLESS = ("preamble", "final", "loose", "article")
 _STORED_AS_IS = ("annex", "preamble", "final", "article")
 
 
-class Outline:
+class OpenSections:
     def __init__(self) -> None:
         self.sections: list[Section] = []
         self._kinds: list[str] = []

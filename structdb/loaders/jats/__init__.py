@@ -1,0 +1,1 @@
+"""JATS XML, as PLOS, PubMed Central, eLife and bioRxiv publish it."""
