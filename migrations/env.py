@@ -5,9 +5,9 @@ from alembic import context
 from alembic.util import CommandError
 
 from structdb.errors import StructdbError
+from structdb.models import metadata
 from structdb.store.database import Database
 from structdb.store.maintenance.staging import draft, inspecting
-from structdb.store.schema import metadata
 
 
 def migrate(connection: sa.Connection) -> None:
@@ -18,8 +18,8 @@ def migrate(connection: sa.Connection) -> None:
 
 
 def is_portable(thing: object, name: str | None, kind: str, reflected: bool, counterpart: object) -> bool:
-    """Indexes differ by engine, so only the migrations know them: --autogenerate must not drop them."""
-    return kind not in ("index", "unique_constraint")
+    """Keys and indexes differ by engine, so --autogenerate must neither add nor drop them."""
+    return kind not in ("index", "unique_constraint", "foreign_key_constraint")
 
 
 def differs(migration: object, old: object, new: object, stored: object, wanted: object) -> bool | None:

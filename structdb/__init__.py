@@ -7,6 +7,7 @@ from structdb.errors import StructdbError as StructdbError
 from structdb.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from structdb import models as models
     from structdb.api import Store as Store
     from structdb.api import open as open
     from structdb.api import rouge as rouge
@@ -35,10 +36,12 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     """Names are imported on first use, so that `structdb --help` loads next to nothing."""
+    if name == "models":
+        return import_module("structdb.models")
     if name not in _HOMES:
         raise AttributeError(f"module 'structdb' has no attribute {name!r}")
     return getattr(import_module(f"structdb.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted([*globals(), *_HOMES])
+    return sorted({*globals(), *_HOMES, "models"})

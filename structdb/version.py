@@ -1,5 +1,7 @@
 __version__ = "0.1.0"
 # The newest revision in migrations/.
-SCHEMA_REVISION = "0001"
+SCHEMA_REVISION = "0002"
 # Raise it with any change to sentences, tokens, stems or stop words.
 PIPELINE_VERSION = 1
+# Raise one when its rows in store/documents/derived.py change: `upgrade` then fills its tables again.
+DERIVATION_VERSIONS = {"fingerprints": 1}

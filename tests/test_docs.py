@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from structdb.cli import cli
-from structdb.store.schema import metadata
+from structdb.models import metadata
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -64,4 +64,5 @@ def test_rouge_and_the_loaders_know_nothing_of_the_store():
 
 
 def test_only_the_store_knows_the_engines():
-    assert [(f, module) for f, layer, module in imports() if module[0] in ENGINES and layer != "store"] == []
+    outside = [(f, module) for f, layer, module in imports() if layer not in ("store", "models.py")]
+    assert [(f, module) for f, module in outside if module[0] in ENGINES] == []

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from structdb.arguments import Names, names, one_of
 from structdb.document import DOCUMENT_KINDS, REFERENCE_KINDS
 from structdb.errors import NotFound, UsageError
 from structdb.store.engines.connection import Connection, in_ranges, strings
 from structdb.text.language import get_language
+
+if TYPE_CHECKING:
+    import numpy as np
 
 BATCH_TOKENS = 1_000_000
 DEFAULT_COLLECTION = "default"
@@ -28,6 +31,13 @@ class Entry(NamedTuple):
     tagger: str | None
     tokens: int
     body_words: int
+    text_hash: str = ""  # equal for copies of a document, whatever their keys
+
+
+_ENTRIES = (
+    f"SELECT {', '.join(Entry._fields)} FROM document "
+    "LEFT JOIN (SELECT document_id, text_hash FROM fingerprint) f ON f.document_id = id"
+)
 
 
 @dataclass(frozen=True, init=False)
@@ -62,14 +72,14 @@ class Filter:
 def entries(db: Connection, where: Filter) -> list[Entry]:
     """In the order of storage, which is the quickest to read."""
     condition, params = where.sql()
-    rows = db.rows(f"SELECT {', '.join(Entry._fields)} FROM document WHERE {condition} ORDER BY id", *params)
+    rows = db.rows(f"{_ENTRIES} WHERE {condition} ORDER BY id", *params)
     return [Entry(*row) for row in rows]
 
 
 def find(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:
     """The one document that each key names. Letter case matters only where it tells two keys apart."""
     condition, params = where.sql()
-    sql = f"SELECT {', '.join(Entry._fields)} FROM document WHERE {condition}"
+    sql = f"{_ENTRIES} WHERE {condition}"
     by_key: dict[str, list[Entry]] = {key: [] for key in keys}
     for row in db.rows(
         f"{sql} AND key IN (SELECT value FROM wanted)", *params, wanted=strings(list(map(storable, keys)))
@@ -108,7 +118,7 @@ def batches(
     things: Iterable[Thing],
     size: Callable[[Thing], int],
     limit: int,
-    group: Callable[[Thing], Any] | None = None,
+    group: Callable[[Thing], object] | None = None,
 ) -> Iterator[list[Thing]]:
     """Consecutive things of one group, up to about `limit` in size."""
     batch: list[Thing] = []
@@ -141,6 +151,14 @@ def known_sources(db: Connection, collection: str) -> dict[str, list[tuple[str, 
     return {source: documents for source, documents in found.items() if len(documents) == held[source]}
 
 
+def signatures(db: Connection, document_ids: Iterable[int]) -> dict[int, bytes]:
+    """The MinHash of each of these documents."""
+    rows = db.rows(
+        f"SELECT document_id, minhash FROM fingerprint WHERE {in_ranges('document_id', document_ids)}"
+    )
+    return {document_id: bytes.fromhex(digits) for document_id, digits in rows}
+
+
 def summary_sections(db: Connection) -> list[tuple[int, int, str, int, list[str]]]:
     """Every human summary: its section's id, document, kind and words, and the works that it covers."""
     sections: dict[int, tuple[int, int, str, int, list[str]]] = {}
@@ -155,7 +173,9 @@ def summary_sections(db: Connection) -> list[tuple[int, int, str, int, list[str]
     return list(sections.values())
 
 
-def body_units(db: Connection, document_ids: Sequence[int], unit: str) -> tuple[Any, Any, Any]:
+def body_units(
+    db: Connection, document_ids: Sequence[int], unit: str
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each body unit in order: its document, its paragraph, and its sentence or 0."""
     rows = db.arrays(
         f"SELECT DISTINCT document_id, paragraph_id, {'id' if unit == 'sentence' else 0} AS sentence_id "

@@ -15,7 +15,8 @@ from structdb.atomic import protect_store
 from structdb.errors import NotFound, QueryError, StoreError, UsageError
 from structdb.store.engines.connection import Connection
 from structdb.store.engines.passwords import shown
-from structdb.version import PIPELINE_VERSION, SCHEMA_REVISION
+from structdb.store.versions import mismatches
+from structdb.version import SCHEMA_REVISION
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -132,10 +133,7 @@ class Database:
             raise self._no_store()
         if found != SCHEMA_REVISION:
             return self._other_version("schema", found, SCHEMA_REVISION)
-        other = connection.value(
-            f"SELECT max(pipeline_version) FROM document WHERE pipeline_version <> {PIPELINE_VERSION}"
-        )
-        return None if other is None else self._other_version("text pipeline", other, PIPELINE_VERSION)
+        return next((self._other_version(*mismatch) for mismatch in mismatches(connection)), None)
 
     def _require_current(self, connection: Connection) -> None:
         if error := self.outdated(connection):

@@ -17,6 +17,8 @@ from structdb import ragged
 from structdb.document import NOT_BODY_PARAGRAPHS, Edition
 from structdb.text.tokens import Vocabulary
 
+DerivedRows = dict[str, Sequence[tuple[object, ...]]]  # by table
+
 
 @dataclass(eq=False)
 class Columns:
@@ -82,6 +84,8 @@ class DocumentInfo:
     source_documents: int = 1
     collection: str = ""
     id: int = 0
+    reader_version: int = 1  # of the loaders that read it
+    source_place: str | None = None  # a hash of its file's path, where the file gives no key
 
 
 @dataclass(eq=False)
@@ -96,6 +100,7 @@ class Tokenized:
     tokens: np.ndarray
     space_after: np.ndarray
     pos: np.ndarray | None = None  # each token's part of speech, where read and tagged
+    derived: DerivedRows = field(default_factory=dict)  # computed ahead of writing
 
     @cached_property
     def token_starts(self) -> np.ndarray:

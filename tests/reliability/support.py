@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 
 from structdb.metrics import scoring
+from structdb.models import metadata
 from structdb.store.documents import loading
-from structdb.store.schema import metadata
 
 ROOT = Path(__file__).parents[2]
 

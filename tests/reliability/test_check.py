@@ -6,8 +6,7 @@ from contextlib import suppress
 import pytest
 
 import structdb
-from structdb.store.maintenance.check import check
-from structdb.store.schema import REFERENCES
+from structdb.store.maintenance.check import REFERENCES, check
 from tests.reliability.support import execute
 
 SENTENCE = "(SELECT id FROM sentence WHERE text = 'Fees are due in May.')"
@@ -57,6 +56,9 @@ DAMAGE = [
     (f"UPDATE metric_scoring SET metric_id = metric_id + 1 WHERE id = {VALUE}", "score_set", "another set"),
     (f"UPDATE metric_scoring SET paragraph_id = 1 WHERE id = {VALUE}", "score_set", "body"),
     ("DELETE FROM run_score WHERE id = 1", "run", "lacks scores"),
+    ("DELETE FROM origin WHERE document_id = 1", "document", "origin"),
+    ("DELETE FROM fingerprint WHERE document_id = 1", "document", "fingerprint"),
+    ("UPDATE fingerprint SET minhash = reverse(minhash)", "document", "fingerprint"),
     ("ALTER TABLE metric DROP COLUMN sql", "metric", "lacks sql"),
 ]
 

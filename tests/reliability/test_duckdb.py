@@ -16,9 +16,9 @@ import pytest
 
 import structdb
 from structdb.errors import StoreBusy, StoreError
+from structdb.models import metadata
 from structdb.store.documents.writer import add_documents
 from structdb.store.engines import duck as engine
-from structdb.store.schema import metadata
 from structdb.text.pipeline import tokenize_documents
 from tests.documents import add, document
 

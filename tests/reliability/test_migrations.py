@@ -16,9 +16,9 @@ from alembic.script import ScriptDirectory
 
 import structdb
 from structdb.errors import Note, NotFound, StoreError
+from structdb.models import metadata
 from structdb.store import database
 from structdb.store.maintenance import migrate
-from structdb.store.schema import metadata
 from structdb.version import PIPELINE_VERSION, SCHEMA_REVISION
 from tests.documents import add, document
 from tests.fixtures import dumps
@@ -153,7 +153,8 @@ def test_a_failed_or_killed_upgrade_leaves_the_old_store_usable(filled, tmp_path
     store = structdb.open(filled)
     before = every_row(store)
     code = (
-        "from pathlib import Path; from structdb.store import database, migrate\n"
+        "from pathlib import Path; from structdb.store import database\n"
+        "from structdb.store.maintenance import migrate\n"
         f"database.SCHEMA_REVISION, migrate.MIGRATIONS = {NEXT!r}, Path(sys.argv.pop()); cli()"
     )
     deadly = next_migrations(tmp_path / "deadly", "os.kill(os.getpid(), 9)")

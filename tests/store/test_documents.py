@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import structdb
 from structdb.document import Edition
 from structdb.errors import NotFound, StoreError, UsageError
+from structdb.models import metadata
 from structdb.store.documents.reader import read_documents
 from structdb.store.documents.writer import Outcome
 from structdb.store.engines.connection import Connection
-from structdb.store.schema import metadata
 from structdb.text.normalize import normalize
 from structdb.text.pipeline import rebuild
 from tests.documents import add, document, summary_page
@@ -46,7 +46,9 @@ def rows(store, query):
 def counts(store):
     with store.database.reading() as db:
         return {
-            name: db.value(f"SELECT count(*) FROM {name}") for name in metadata.tables if name != "id_counter"
+            name: db.value(f"SELECT count(*) FROM {name}")
+            for name in metadata.tables
+            if name not in ("id_counter", "derivation")
         }
 
 

@@ -12,6 +12,7 @@ from structdb import progress
 from structdb.document import Document
 from structdb.loaders import Problem, Source, read_parts, total_size, walk
 from structdb.store import catalog
+from structdb.store.documents.derived import derive
 from structdb.store.documents.vocabulary import prune
 from structdb.store.documents.writer import Outcome, add_documents
 from structdb.store.engines.connection import Connection
@@ -102,6 +103,7 @@ class _LoadJob:
             tokenize_documents([f[0] for f in found]), found, strict=True
         ):
             document.info.source_hash, document.info.source_documents = digest, count
+            derive(document)
             result.documents.append((name, document))
         return result
 

@@ -15,6 +15,12 @@ from structdb.store.documents.vocabulary import read_vocabulary
 from structdb.store.engines.connection import Connection, in_ranges
 from structdb.text.columns import DocumentInfo, Paragraphs, Sections, Sentences, Tokenized
 
+# Those that DocumentInfo holds under the same names.
+_INFO_COLUMNS = (
+    *("d.id", "d.collection", "d.key", "d.language", "d.kind", "d.title", "d.work_key", "d.published_on"),
+    *("d.content_hash", "d.source_hash", "d.source_documents", "o.reader_version", "o.source_place"),
+)
+
 
 def read_documents(db: Connection, ids: Sequence[int], tags: bool = False) -> list[Tokenized]:
     """Documents of one language, in the order asked for, with one vocabulary."""
@@ -98,36 +104,18 @@ def _read_infos(db: Connection, ids: Sequence[int]) -> tuple[list[DocumentInfo],
     ):
         covers[document_id].append(work_key)
     rows = db.rows(
-        "SELECT d.key, d.language, d.kind, d.title, d.work_key, d.content_hash, d.published_on, "
-        "j.name, j.issn, e.volume, e.issue, e.published_on, d.left_out, "
-        "d.source_hash, d.source_documents, d.collection, d.id, d.first_sentence_id, d.sentences, d.tagger "
-        "FROM document d LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = "
-        "e.journal_id "
-        f"WHERE {in_ranges('d.id', ids)} ORDER BY d.id"
+        f"""SELECT d.first_sentence_id, d.sentences, d.tagger IS NOT NULL, d.left_out,
+                   j.name, j.issn, e.volume, e.issue, e.published_on, {", ".join(_INFO_COLUMNS)}
+            FROM document d JOIN origin o ON o.document_id = d.id
+            LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = e.journal_id
+            WHERE {in_ranges("d.id", ids)} ORDER BY d.id"""
     )
+    fields = [column.partition(".")[2] for column in _INFO_COLUMNS]
     infos = []
-    for (
-        key,
-        language,
-        kind,
-        title,
-        work_key,
-        content_hash,
-        day,
-        *edition,
-        left_out,
-        source,
-        held,
-        collection,
-        id_,
-    ) in (row[:-3] for row in rows):
-        infos.append(
-            DocumentInfo(
-                *(key, language, kind, title, work_key, content_hash, day),
-                Edition(*edition) if edition[0] is not None else None,
-                covers[id_] if kind == "summary" else [],
-                json.loads(left_out),
-                *(source, held, collection, id_),
-            )
-        )
-    return infos, np.array([row[-3:-1] for row in rows]), [row[-1] is not None for row in rows]
+    for row in rows:
+        left_out, edition, plain = row[3], row[4:9], row[9:]
+        info = DocumentInfo(**dict(zip(fields, plain, strict=True)), left_out=json.loads(left_out))
+        info.edition = Edition(*edition) if edition[0] is not None else None
+        info.covers = covers[info.id] if info.kind == "summary" else []
+        infos.append(info)
+    return infos, np.array([row[:2] for row in rows]), [row[2] for row in rows]

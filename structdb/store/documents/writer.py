@@ -12,9 +12,11 @@ import pyarrow as pa
 
 from structdb import ragged
 from structdb.document import REFERENCE_KINDS, Edition
+from structdb.store.documents.derived import StoredIds, add_derived
 from structdb.store.documents.removal import delete_documents, drop_scores_of_items_with
 from structdb.store.documents.vocabulary import intern
 from structdb.store.engines.connection import Connection, integers, nullable, strings
+from structdb.store.versions import record_versions
 from structdb.text.columns import Tokenized, concatenate
 from structdb.text.tokens import Vocabulary
 from structdb.version import PIPELINE_VERSION
@@ -64,6 +66,7 @@ def add_documents(
         for vocabulary, group in groups.items():
             drop_scores_of_items_with(db, collection, vocabulary.language, [d.info.work_key for d in group])
             _append(db, group, collection)
+        record_versions(db)
     return outcomes
 
 
@@ -118,6 +121,14 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
             "left_out": [json.dumps(info.left_out) for info in infos],
         },
     )
+    db.insert(
+        "origin",
+        {
+            "document_id": document_id,
+            "reader_version": [info.reader_version for info in infos],
+            "source_place": strings([info.source_place for info in infos]),
+        },
+    )
     section_rows = placed(section_id, [len(d.sections) for d in documents])
     db.insert(
         "section",
@@ -129,10 +140,11 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
             "words": section_words,
         },
     )
+    paragraph_counts = [len(d.paragraphs) for d in documents]
     db.insert(
         "paragraph",
         {
-            **placed(paragraph_id, [len(d.paragraphs) for d in documents]),
+            **placed(paragraph_id, paragraph_counts),
             "section_id": section_id[paragraphs.section],
             "kind": strings(paragraphs.kind),
             "label": strings(paragraphs.label),
@@ -176,6 +188,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
         info = infos[section_rows["document_id"][row] - document_id[0]]
         links[int(section_id[row])] = info.covers if info.kind == "summary" else [info.work_key]
     add_links(db, links)
+    add_derived(db, documents, StoredIds(document_id, paragraph_id[ragged.offsets(paragraph_counts)[:-1]]))
 
 
 def add_links(db: Connection, works_by_section: dict[int, list[str]]) -> None:

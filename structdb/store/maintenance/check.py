@@ -12,17 +12,26 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from structdb import progress, ragged
+from structdb.models import metadata
 from structdb.store import catalog
+from structdb.store.documents.derived import StoredIds, derived_tables
 from structdb.store.documents.lexicon import stale_tokens
+from structdb.store.documents.reader import read_documents
 from structdb.store.documents.vocabulary import awaits_pruning
 from structdb.store.engines.connection import Connection, in_ranges, integers
 from structdb.store.maintenance import invariants
-from structdb.store.schema import REFERENCES, metadata
 from structdb.store.search.windows import spans, windows
 
 Found = Iterator[tuple[str, str, ArrayLike]]  # a table, a problem, and the ids of the rows that have it
 _EXAMPLES = 5
 _SCORES_AT_ONCE = 500_000
+# A table, its column, and the table whose id that holds.
+REFERENCES = [
+    (table.name, column.name, key.column.table.name)
+    for table in metadata.tables.values()
+    for column in table.columns
+    for key in column.foreign_keys
+]
 
 
 @dataclass(frozen=True)
@@ -51,8 +60,16 @@ def check(db: Connection) -> list[Damage]:
     steps += [partial(text.rebuild, span) for span in spans(db, "token_sentence")]
     steps.append(text.leftovers)
 
+    if damage := _run(steps, "Checking"):
+        return damage
+    # Documents can be read as wholes only now that their rows are known to be sound.
+    batches = catalog.entry_batches(catalog.entries(db, catalog.Filter()))
+    return _run([partial(_derived, db, batch) for batch in batches], "Checking derived tables")
+
+
+def _run(steps: list[Callable[[], Found]], title: str) -> list[Damage]:
     found: dict[tuple[str, str], Damage] = {}
-    with progress.bar("Checking", len(steps)) as advance:
+    with progress.bar(title, len(steps)) as advance:
         for step in steps:
             for table, problem, given in step():
                 if len(ids := np.unique(given)):
@@ -126,6 +143,23 @@ def _documents(db: Connection, span: str) -> Found:
     )
     for batch in catalog.batches(sets, lambda row: row[2] + 200, _SCORES_AT_ONCE):
         yield from _score_sets(db, np.array(batch))
+
+
+def _derived(db: Connection, entries: list[catalog.Entry]) -> Found:
+    ids = [entry.id for entry in entries]
+    documents = read_documents(db, ids)
+    for table, due in derived_tables(documents, StoredIds.of(documents)).items():
+        stored = db.arrow(
+            f"SELECT {', '.join(due.column_names)} FROM {table} "
+            f"WHERE {in_ranges('document_id', ids)} ORDER BY document_id, id"
+        )
+        if not stored.cast(due.schema).equals(due):
+            wrong = [id_ for id_ in ids if _rows_of(stored, id_) != _rows_of(due, id_)]
+            yield "document", f"its rows in {table} are not those that its text gives", wrong
+
+
+def _rows_of(rows: pa.Table, document_id: int) -> list[dict[str, object]]:
+    return rows.filter(pc.field("document_id") == document_id).to_pylist()
 
 
 def _score_sets(db: Connection, sets: np.ndarray) -> Found:

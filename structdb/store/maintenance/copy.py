@@ -4,11 +4,11 @@ import warnings
 
 from structdb import progress
 from structdb.errors import Note
+from structdb.models import metadata
 from structdb.store.database import Database
 from structdb.store.engines.connection import Connection
 from structdb.store.maintenance.migrate import to_head
 from structdb.store.maintenance.staging import draft, occupied
-from structdb.store.schema import metadata
 from structdb.store.search.windows import windows
 
 

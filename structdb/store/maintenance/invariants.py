@@ -55,6 +55,12 @@ OF_DOCUMENTS: list[Rule] = [
         """SELECT id FROM document WHERE id {span}
            EXCEPT SELECT document_id FROM section WHERE document_id {span}""",
     ),
+    (
+        "document",
+        "no row in origin",
+        """SELECT id FROM document WHERE id {span}
+           EXCEPT SELECT document_id FROM origin WHERE document_id {span}""",
+    ),
     _astray("section", "parent_id", "section", "b.position < a.position"),
     _astray("paragraph", "section_id", "section"),
     _astray("paragraph", "lead_in_id", "paragraph", "b.position < a.position"),
@@ -74,6 +80,8 @@ OF_THE_STORE: list[Rule] = [
     _repeated("journal", "name, issn"),
     _repeated("edition", "journal_id, volume, issue, published_on"),
     _repeated("document", "collection, key, language"),
+    _repeated("origin", "document_id"),
+    _repeated("derivation", "name"),
     _repeated("token", "text, language"),
     _repeated("stem", "text, language"),
     _repeated("simple_token", "token_id"),

@@ -29,6 +29,7 @@ class UpgradeReport:
     schema_before: str | None
     schema: str | None
     retokenized: int = 0
+    rederived: int = 0  # documents whose derived tables were filled from their stored text
 
     def __str__(self) -> str:
         moved = self.schema_before != self.schema
@@ -37,7 +38,11 @@ class UpgradeReport:
             if moved
             else f"Schema {self.schema} is current"
         )
-        return schema + (f"; {self.retokenized:,} documents tokenised again." if self.retokenized else ".")
+        if self.retokenized:
+            return f"{schema}; {self.retokenized:,} documents tokenised again."
+        return schema + (
+            f"; tables filled from the text of {self.rederived:,} documents." if self.rederived else "."
+        )
 
 
 def to_head(connection: sa.Connection) -> None:
@@ -57,6 +62,7 @@ def create_store(database: Database) -> None:
 
 
 def upgrade(database: Database) -> UpgradeReport:
+    from structdb.store.maintenance.rederive import rederive
     from structdb.store.maintenance.retokenize import is_stale, retokenize
 
     with closing(database.connect()) as db:
@@ -65,4 +71,5 @@ def upgrade(database: Database) -> UpgradeReport:
             return UpgradeReport(before, before)
     with draft(database, to_head, new=False) as db:
         database.outdated(db)  # refuses a newer pipeline, which an older schema hid
-        return UpgradeReport(before, database.revision_of(db), retokenize(db) if is_stale(db) else 0)
+        retokenized = retokenize(db) if is_stale(db) else 0
+        return UpgradeReport(before, database.revision_of(db), retokenized, rederive(db))
