@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypedDict, TypeVar, Unpack
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Budget, Selection
 from structdb.summarizers.training import Training
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 _METHODS: dict[str, Method] = {}
 
 
@@ -36,19 +35,35 @@ class Settings:
 
 # Gives one model for each fold in the list, trained on the items of all other folds.
 Trainer = Callable[[Training, Sequence[int], Settings], list[Model]]
+Chooser = Callable[[DocumentView, Selection, Settings], None]
+Function = TypeVar("Function", bound=Chooser)
+
+
+class Traits(TypedDict, total=False):
+    """The fields of a Method that its function does not give."""
+
+    version: int
+    metrics: tuple[str, ...]
+    train: Trainer
+    label: str
+    reads_reference: bool
+    embedding: bool
+    is_random: bool
+    shipped: Callable[[], Sequence[Model]]
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
-    choose: Callable[[DocumentView, Selection, Settings], None]
+    choose: Chooser
     doc: str = ""
-    version: int = 1  # raise it when the choices change: stored results are reused
+    version: int = 2  # raise it when the choices change: stored results are reused
     metrics: tuple[str, ...] = ()  # read from the store if there, and stored if not
     train: Trainer | None = None
     label: str | None = None  # the label metric that training needs in `view.values`
     reads_reference: bool = False
     embedding: bool = False
+    is_random: bool = False  # it follows the seed
     # The models that it uses when given none. Experiments leave out the works they were trained on.
     shipped: Callable[[], Sequence[Model]] | None = None
 
@@ -67,7 +82,7 @@ class Method:
         return selection
 
 
-def method(name: str, **traits: Any) -> Callable[[Function], Function]:
+def method(name: str, **traits: Unpack[Traits]) -> Callable[[Function], Function]:
     """Register a function that fills a Selection, by `take(scores)` or by `best` and `add`."""
 
     def decorate(function: Function) -> Function:

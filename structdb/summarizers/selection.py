@@ -1,4 +1,4 @@
-"""The one selector: it owns the budget, ties and reading order."""
+"""The one selector: it owns the budget, ties, repeats and reading order."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from structdb.errors import UsageError
-from structdb.metrics.document_view import DocumentView
+from structdb.metrics.document_view import DocumentView, once_per_view
+from structdb.text.tokens import number_strings
 
 MIN_WORDS = 3  # Zmiycharov et al. (2022), section 5.1
 _NEARLY_FULL = 0.95
@@ -58,11 +59,20 @@ def _rounded(scores: np.ndarray) -> np.ndarray:
     return np.ldexp(np.round(mantissa * 2.0**36), exponent - 36)
 
 
+@once_per_view
+def wordings(view: DocumentView) -> np.ndarray:
+    """A number for each unit, shared by those that differ only in letter case or their closing mark."""
+    return number_strings([text.rstrip(" .,;!").lower() for text in view.text])[0]
+
+
 class Selection:
     """A summary in the making.
 
     In an experiment (`cut=True`), units are added until the budget is reached, and the last is cut
     there for scoring. Otherwise units stay whole, and the summary stays within the budget.
+
+    A unit that repeats a chosen one is not open. A list item is the exception once its own lead-in is in
+    the summary: under another lead-in, the same words make another statement.
     """
 
     def __init__(self, view: DocumentView, budget: Budget, cut: bool = False) -> None:
@@ -79,6 +89,9 @@ class Selection:
         self.chosen: list[int] = []  # in the order of choice
         self.scores: np.ndarray | None = None  # one per unit, if the method has them
         self.reasons: dict[int, str] = {}  # why a unit was chosen, if the method can say
+        self._wording = wordings(view)
+        self._said = np.zeros(len(view), bool)  # by wording
+        self._said_under = np.full(len(view), -1)  # by wording: the lead-in under which it was last chosen
 
     @property
     def full(self) -> bool:
@@ -95,14 +108,21 @@ class Selection:
 
     def is_open(self, units: int | slice | np.ndarray) -> np.ndarray:
         """`open[units]`, without looking at the rest."""
-        free = self.eligible[units] & ~self.taken[units]
+        free = self.eligible[units] & self._is_new(units)
         return free if self.cut and not self.full else free & self.fits(self.cost[units])
+
+    def _is_new(self, units: int | slice | np.ndarray) -> np.ndarray:
+        wording, lead_in = self._wording[units], self.view.lead_in[units]
+        in_other_list = (lead_in >= 0) & self.taken[lead_in] & (lead_in != self._said_under[wording])
+        return ~self.taken[units] & (~self._said[wording] | in_other_list)
 
     def add(self, units: int | Sequence[int]) -> None:
         for unit in np.asarray(units, int).ravel().tolist():
             if not self.taken[unit] and not self.full:
                 self.taken[unit] = True
                 self.chosen.append(unit)
+                self._said[self._wording[unit]] = True
+                self._said_under[self._wording[unit]] = self.view.lead_in[unit]
                 self.left -= int(self.cost[unit])
         # Squeezing a stray short sentence into the last few words would not improve a summary.
         if not self.cut and not self.counts_units and self.left < self.limit * (1 - _NEARLY_FULL):
@@ -121,6 +141,8 @@ class Selection:
             return
         order = by_score(scores)
         for unit in order[(self.eligible & ~self.taken)[order]].tolist():
+            if self._said[self._wording[unit]] and not self._is_new(unit):
+                continue
             if self.cut or self.cost[unit] <= self.left:
                 self.add(unit)
             elif not skip:
@@ -129,14 +151,17 @@ class Selection:
                 break
 
     def finish(self) -> None:
-        """For a reader, give exactly k units where there are k, and never nothing where there is text."""
+        """For a reader, give exactly k units where k differ, and never nothing where there is text."""
         wanted = self.limit if self.counts_units else 1
         if self.protocol or len(self.chosen) >= wanted:
             return
         order = np.arange(len(self.view)) if self.scores is None else by_score(self.scores)
-        order = order[np.argsort(~self.eligible[order], kind="stable")]
         self.left = max(self.left, 1)
-        self.add(order[~self.taken[order]][: wanted - len(self.chosen)].tolist())
+        for unit in order[np.argsort(~self.eligible[order], kind="stable")].tolist():
+            if len(self.chosen) == wanted:
+                break
+            if self._is_new(unit):
+                self.add(unit)
 
     def result(self) -> tuple[np.ndarray, np.ndarray]:
         """The chosen units in reading order, and how many words of each count."""

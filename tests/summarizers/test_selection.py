@@ -4,13 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structdb.errors import UsageError
+from structdb.summarizers.registry import Settings, all_methods
 from structdb.summarizers.selection import Budget, Selection, by_score, first_best
-from tests.documents import view_of
+from tests.documents import reference_of, view_of
 
 
 def taken(lengths, scores, budget, cut=False, skip=True):
     """The chosen units and their words, for sentences of these lengths."""
-    selection = Selection(view_of(*(" ".join(["fee"] * length) for length in lengths)), budget, cut)
+    lines = (" ".join([f"fee{i}"] * length) for i, length in enumerate(lengths))
+    selection = Selection(view_of(*lines), budget, cut)
     selection.take(np.array(scores, float), skip)
     selection.finish()
     return tuple(column.tolist() for column in selection.result())
@@ -45,6 +47,26 @@ def test_a_budget_below_every_sentence_gives_the_best_one():
 def test_short_sentences_only_make_up_a_readers_k():
     assert taken([2, 4, 1], [2, 1, 3], Budget(sentences=2))[0] == [1, 2]
     assert taken([2, 4, 1], [2, 1, 3], Budget(sentences=2), cut=True)[0] == [1]
+
+
+@pytest.mark.parametrize("name", [n for n, m in all_methods().items() if not (m.train or m.embedding)])
+@pytest.mark.parametrize("budget", [Budget(sentences=2), Budget(sentences=5), Budget(words=40)], ids=str)
+@pytest.mark.parametrize("cut", [False, True])
+def test_no_method_gives_the_same_sentence_twice(name, budget, cut):
+    twice = "Fog closed the old bridge today"
+    lines = (f"{twice}.", f"{twice}!", f"{twice}.", "Buses to the bridge stopped.", "Fares will be repaid.")
+    view = view_of(*lines, abstract=f"{twice}. {twice}.")
+    chosen = all_methods()[name].select(view, budget, Settings(reference=reference_of(view)), cut).chosen
+    assert len({0, 1, 2} & set(chosen)) <= 1
+    assert len(chosen) == (2 if budget.sentences == 2 else 3)
+
+
+def test_the_same_item_comes_again_only_under_its_own_lead_in():
+    view = view_of("Fees are due for:", "(a) boats of wood;", "No fee is due for:", "(a) boats of wood;")
+    for scores, expected in (([4, 3, 2, 1], [0, 1, 2, 3]), ([1, 4, 2, 3], [0, 1, 2])):
+        selection = Selection(view, Budget(sentences=4), cut=True)
+        selection.take(np.array(scores, float))
+        assert sorted(selection.chosen) == expected
 
 
 def test_the_earlier_wins_a_tie_that_rounding_error_hides():

@@ -20,7 +20,7 @@ def lead_articles(view: DocumentView, selection: Selection, settings: Settings) 
     selection.take(-((np.arange(len(view)) - first) % len(view)).astype(float), skip=False)
 
 
-@method("random")
+@method("random", is_random=True)
 def random(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """Sentences at random, fixed by the seed and the document's content."""
     selection.take(seeded(view, settings.seed).random(len(view)))

@@ -23,7 +23,7 @@ def _cluster(vectors: np.ndarray, count: int, seed: int) -> tuple[np.ndarray, np
     return np.argsort(np.argsort(-np.bincount(cluster), kind="stable"))[cluster], distance.round(4)
 
 
-@method("bert-kmeans", embedding=True)
+@method("bert-kmeans", embedding=True, is_random=True)
 def bert_kmeans(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """Clusters the sentences' embeddings by k-means, and takes the sentence nearest each centre.
 

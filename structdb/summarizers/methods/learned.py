@@ -29,7 +29,7 @@ def shipped() -> list[Model]:
     return [shipped_model("acts"), shipped_model("articles")]
 
 
-@method("learned", version=2, train=train)
+@method("learned", version=3, train=train)
 def learned(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """Learns which words and word pairs human summaries use, and covers them with readable sentences."""
     from structdb.summarizers.learned.summarizer import summarize
@@ -38,7 +38,7 @@ def learned(view: DocumentView, selection: Selection, settings: Settings) -> Non
     summarize(view, selection, settings.model, settings.explain)
 
 
-@method("pretrained", version=2, shipped=shipped)
+@method("pretrained", version=3, shipped=shipped)
 def pretrained(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """`learned` with a shipped model: one for acts and judgments, one for articles and all other text."""
     model = shipped_model("acts" if view.document.info.kind in _LEGAL_KINDS else "articles")
