@@ -18,6 +18,7 @@ from structdb.metrics.registry import spelled
 from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Budget, Selection
 from structdb.summarizers.training import Training
+from structdb.text.minhash import text_hash
 
 _METHODS: dict[str, Method] = {}
 
@@ -120,5 +121,5 @@ def get_method(name: str) -> Method:
 
 
 def seeded(view: DocumentView, seed: int) -> np.random.Generator:
-    """Random numbers that depend on the seed and the document, not on what was summarised before."""
-    return np.random.default_rng([seed, int(view.document.info.content_hash, 16)])
+    """Random numbers that depend on the seed and the text, not on a key or on what was summarised before."""
+    return np.random.default_rng([seed, int(text_hash(view.document), 16)])

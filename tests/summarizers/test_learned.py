@@ -11,8 +11,8 @@ import structdb
 from structdb.errors import Note
 from structdb.summarizers.learned import network, trainer
 from structdb.summarizers.learned.coverage import PAIR_WEIGHT, Coverage
-from structdb.summarizers.learned.predictor import LEVELS, Prediction
-from structdb.summarizers.learned.sketch import sketch
+from structdb.summarizers.learned.features import document_features
+from structdb.summarizers.learned.predictor import LEVELS, Inputs, Prediction, Predictor
 from structdb.summarizers.methods.learned import MODELS, shipped_model
 from structdb.summarizers.training import Item
 from tests.documents import add, document, view_of
@@ -107,14 +107,40 @@ def test_a_large_corpus_is_sampled_by_id_alone(monkeypatch):
 
 def test_the_network_learns_what_no_linear_model_can():
     x = np.random.default_rng(0).normal(size=(20_000, 2)).astype(np.float32)
-    y = x[:, :1] * x[:, 1:] > 0
+    y = x[:, :1] * x[:, 1:] > [0, 1]
     fitted = network.fit(x[1000:], y[1000:].astype(np.float32), seed=0, logistic=True)
     assert ((fitted(x[:1000]) > 0) == y[:1000]).mean() > 0.95
 
 
+def test_ctrl_c_stops_training_though_scikit_learn_would_swallow_it(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sklearn.neural_network.MLPRegressor._backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        network.fit(np.eye(3, dtype=np.float32), np.eye(3, dtype=np.float32), seed=0, logistic=False)
+
+
+def test_every_column_that_a_shipped_network_reads_has_a_name_of_its_own():
+    predictor = Predictor.of(shipped_model("acts"))
+    inputs = Inputs(
+        document_features(view_of("Cats chase mice.", "Dogs chase cats.")), predictor.statistics, 9
+    )
+    scores, every = np.zeros((2, 2)), slice(None)
+    words = inputs.words(scores, every)
+    pairs = inputs.pairs(scores, predictor.words(words.values), every)
+    for matrix, net in (
+        (inputs.units(), predictor.ranker),
+        (words, predictor.words),
+        (pairs, predictor.pairs),
+    ):
+        assert len(set(matrix.names)) == net.scaling.shape[1]
+    assert inputs.units()["form.length"] == pytest.approx(np.log([4, 4]))
+
+
 def test_a_word_is_worth_the_chance_that_the_reference_uses_it_once_more():
     view = view_of("Cats chase cats.", "Dogs chase mice.")
-    seen = sketch(view)
+    seen = document_features(view)
     chances = np.zeros(len(LEVELS))
     chances[:2] = 0.5, 0.2  # of at least one use, and two
     words, pairs = (np.tile(chances, (len(grams), 1)) for grams in (seen.words, seen.pairs))

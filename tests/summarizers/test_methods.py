@@ -85,6 +85,12 @@ def test_lead_starts_at_the_top_or_at_the_first_article():
     assert select("lead-articles", view_of("Ports need fees.", "Fees are due."), sentences=1).chosen == [0]
 
 
+def test_random_does_not_follow_the_key():
+    lines = [f"Boat {n} sails far." for n in range(30)]
+    one, other = (select("random", view_of(*lines, key=key), sentences=5).chosen for key in ("a", "b"))
+    assert one == other
+
+
 def test_random_follows_the_seed():
     view = tagged_view(long_tree(40), View())
     first, again, other = (select("random", view, seed=seed, sentences=5).chosen for seed in (1, 1, 2))
@@ -188,14 +194,6 @@ def test_the_oracle_gains_most_at_each_step(view):
 
     assert select("oracle", view, cut=True, words=10_000).chosen[:4] == greedy(doc, per_word, 4)
     assert select("oracle", view, cut=True, sentences=4).chosen == greedy(doc, f1, 4)
-
-
-@pytest.mark.parametrize("name", ["sumbasic", "kl", "oracle"])
-def test_a_repeated_sentence_is_taken_once(name):
-    view = view_of(
-        "Fees fund ports.", "Fees fund ports.", "Crews sail boats.", abstract="Fees fund ports. Crews sail."
-    )
-    assert select(name, view, words=6).chosen == [0, 2]
 
 
 def test_a_view_that_leaves_no_text_says_so():

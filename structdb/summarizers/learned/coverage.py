@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from structdb import ragged
+from structdb.summarizers.learned.features import DocumentFeatures
 from structdb.summarizers.learned.grams import Grams
 from structdb.summarizers.learned.predictor import LEVELS, Prediction
-from structdb.summarizers.learned.sketch import Sketch
 
 PAIR_WEIGHT = 0.7
 _SHORT = 20  # words: a shorter unit's faults and virtues are no smaller for that
@@ -27,10 +27,12 @@ class Coverage:
     A gram's k-th use matches only if the reference uses it at least k times, so it is worth that probability.
     """
 
-    def __init__(self, sketch: Sketch, prediction: Prediction, units: np.ndarray, bonus: np.ndarray) -> None:
+    def __init__(
+        self, features: DocumentFeatures, prediction: Prediction, units: np.ndarray, bonus: np.ndarray
+    ) -> None:
         parts = [
-            _occurrences(sketch.words, prediction.words, units),
-            _occurrences(sketch.pairs, PAIR_WEIGHT * prediction.pairs, units),
+            _occurrences(features.words, prediction.words, units),
+            _occurrences(features.pairs, PAIR_WEIGHT * prediction.pairs, units),
         ]
         owner = np.concatenate([part[0] for part in parts])
         order = np.argsort(owner, kind="stable")
@@ -41,7 +43,7 @@ class Coverage:
         self._worth = np.concatenate([part[3] for part in parts])
         self._used = np.zeros(len(self._worth), int)
         self._starts = ragged.offsets(np.bincount(owner, minlength=len(units)))
-        self._bonus = bonus * np.maximum(sketch.words.size[units], _SHORT)
+        self._bonus = bonus * np.maximum(features.words.size[units], _SHORT)
 
     def gains(self) -> np.ndarray:
         """What each candidate that is not yet in the summary would add."""

@@ -47,7 +47,7 @@ def reasons(
 
 def _strengths(inputs: Inputs, ranker: Network, units: list[int]) -> list[list[str]]:
     """The two groups of features whose replacement by the document's average lowers a unit's scores most."""
-    groups = inputs.unit_groups()
+    groups = {name: group.values for name, group in inputs.unit_groups().items()}
     names = [name for name in groups if name in _SAYS or name.startswith("metric:")]
 
     def merit(averaged: str | None) -> np.ndarray:
@@ -66,8 +66,8 @@ def _new_words(
     view: DocumentView, inputs: Inputs, prediction: Prediction, units: list[int]
 ) -> list[list[str]]:
     """Each unit's likeliest summary words, leaving out those already named."""
-    words, (ids, starts) = inputs.sketch.words, view.words
-    likely = prediction.words[:, 0] * inputs.sketch.is_term
+    words, (ids, starts) = inputs.features.words, view.words
+    likely = prediction.words[:, 0] * inputs.features.is_term
     found = []
     for unit in units:
         own = slice(starts[unit], starts[unit + 1])

@@ -11,6 +11,7 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.text.tokens import Vocabulary
 
+OPENINGS = ("first_word", "first_two_words", "first_three_words")
 _HEADING_WORDS = 8
 
 
@@ -107,15 +108,15 @@ def heading_keys(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
     return word_keys(document.vocabulary)[ids], ragged.offsets(size)
 
 
-def cues(view: DocumentView, keys: np.ndarray) -> list[Grams]:
+def cues(view: DocumentView, keys: np.ndarray) -> dict[str, Grams]:
     """What tells of a unit's role: its heading, its top heading, and its first one, two and three words."""
-    found = []
-    for salt, section in enumerate((view.section, view.top_section)):
+    found: dict[str, Grams] = {}
+    for name, section in {"heading": view.section, "top_heading": view.top_section}.items():
         heading, starts = ragged.gather(*heading_keys(view), section)
-        found.append(Grams.of(joined(salt, heading), ragged.owners(starts), len(view)))
-    units = np.flatnonzero(view.length >= 3)
+        found[name] = Grams.of(joined(len(found), heading), ragged.owners(starts), len(view))
+    units = np.flatnonzero(view.length >= len(OPENINGS))
     opening = np.full(len(units), len(found), np.uint32)
-    for step in range(3):
+    for step, name in enumerate(OPENINGS):
         opening = joined(opening, keys[view.words.starts[units] + step])
-        found.append(Grams.of(opening, units, len(view)))
+        found[name] = Grams.of(opening, units, len(view))
     return found

@@ -1,4 +1,4 @@
-"""From a sketch to predictions: each unit's scores, then how often a summary will use each word and pair."""
+"""From features to predictions: each unit's scores, then how often a summary will use each word and pair."""
 
 from __future__ import annotations
 
@@ -10,13 +10,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from structdb.errors import BadInput
-from structdb.summarizers.learned.grams import Grams
+from structdb.summarizers.learned.features import DocumentFeatures
+from structdb.summarizers.learned.grams import OPENINGS, Grams
+from structdb.summarizers.learned.matrix import FeatureMatrix, Parts
 from structdb.summarizers.learned.network import Network, sigmoid
-from structdb.summarizers.learned.sketch import Sketch, columns
-from structdb.summarizers.learned.statistics import KEPT, MERIT, RARITY, Statistics
+from structdb.summarizers.learned.statistics import Statistics
 from structdb.summarizers.model import Model
 
 VERSION = 2  # raise it with any change to the networks' inputs, and rebuild the shipped models
+_OF_CUES = ("merit", "rarity", "salience")  # no summary uses a cue, so the other statistics say nothing
 _NETWORKS = ("ranker", "words", "pairs")
 # The word and pair networks give the odds of at least this many uses.
 LEVELS = np.array([1, 2, 3, 5, 8, 14, 25, 50, 120])
@@ -26,90 +28,120 @@ LEVELS = np.array([1, 2, 3, 5, 8, 14, 25, 50, 120])
 class Inputs:
     """The networks' inputs for one document, given word statistics and the summary's length in words."""
 
-    sketch: Sketch
+    features: DocumentFeatures
     statistics: Statistics
     budget: float
 
     @cached_property
-    def _known(self) -> list[np.ndarray]:
-        return self.statistics.look_up(self.sketch.grams)
+    def _known(self) -> dict[str, FeatureMatrix]:
+        return self.statistics.look_up(self.features.grams)
 
     @cached_property
-    def _scale(self) -> np.ndarray:
-        words = len(self.sketch.words.gram) + 1
-        return np.array([[np.log(self.budget + 1), np.log(words), self.statistics.items > 0]])
-
-    @cached_property
-    def _weight(self) -> np.ndarray:
-        """Each word's TF-IDF."""
-        return np.log1p(self.sketch.words.count) * self._rarity
+    def _scale(self) -> Parts:
+        return {
+            "budget": np.log(self.budget + 1),
+            "words": np.log(len(self.features.words.gram) + 1),
+            "has_statistics": self.statistics.items > 0,
+        }
 
     @cached_property
     def _rarity(self) -> np.ndarray:
-        return (self._known[0][:, RARITY] + (self.statistics.items == 0)) * self.sketch.is_term
+        return (self._known["words"]["rarity"] + (self.statistics.items == 0)) * self.features.is_term
 
-    def unit_groups(self) -> dict[str, np.ndarray]:
+    def unit_groups(self) -> dict[str, FeatureMatrix]:
         """The ranker's inputs, by what they tell a reader."""
-        sketch, words = self.sketch, self.sketch.words
-        units = len(words.size)
-        means = [grams.unit_mean(known) for grams, known in zip(sketch.grams, self._known, strict=True)]
+        features, words = self.features, self.features.words
+        means = {
+            name: FeatureMatrix(known.names, features.grams[name].unit_mean(known.values))
+            for name, known in self._known.items()
+        }
         norm = np.sqrt(words.unit_sum(self._rarity**2)) + 1e-3
         central, titled = (
             words.unit_sum(self._rarity * weight) / norm / (np.sqrt((weight**2).sum()) + 1e-3)
-            for weight in (np.sqrt(words.count) * self._rarity, sketch.in_title * self._rarity)
+            for weight in (np.sqrt(words.count) * self._rarity, features.in_title * self._rarity)
         )
-        groups = {name: [matrix] for name, matrix in sketch.unit_features.items()}
-        groups["topic"] += [central, central / (central.max() + 1e-6), self._around(central)]
-        groups["title"] += [titled, self._around(titled)]
-        groups["wording"] = [
-            *means[:2],
-            *(mean[:, :KEPT] for mean in means[4:]),
-            self._around(means[1][:, MERIT]),
-        ]
-        groups["wording"].append(self._around(means[1][:, KEPT]))
-        groups["heading"] = [mean[:, :KEPT] for mean in means[2:4]]
-        groups["scale"] = [self._scale]
-        return {name: columns(parts, units) for name, parts in groups.items()}
+        learned: dict[str, Parts] = {
+            "topic": {
+                "own": features.of_units["topic"],
+                "central": central,
+                "central_share": central / (central.max() + 1e-6),
+                "central_around": self._around(central),
+            },
+            "title": {"own": features.of_units["title"], "cosine": titled, "around": self._around(titled)},
+            "wording": {
+                "words": means["words"],
+                "pairs": means["pairs"],
+                **{name: means[name].only(*_OF_CUES) for name in OPENINGS},
+                **{f"{name}_around": self._around(means["pairs"][name]) for name in ("merit", "kept")},
+            },
+            "heading": {name: means[name].only(*_OF_CUES) for name in ("heading", "top_heading")},
+            "scale": self._scale,
+        }
+        return features.of_units | {name: FeatureMatrix.of(p, len(central)) for name, p in learned.items()}
 
-    def units(self) -> np.ndarray:
-        return np.hstack(list(self.unit_groups().values()))
+    def units(self) -> FeatureMatrix:
+        return FeatureMatrix.of(self.unit_groups(), len(self.features.lead_in))
 
-    def _around(self, value: np.ndarray) -> np.ndarray:
-        """A value for each unit's neighbours, lead-in, paragraph, section and document."""
-        sketch, padded = self.sketch, np.pad(value, 1, "edge")
-        means = [(np.bincount(g, value) / np.bincount(g))[g] for g in (sketch.paragraph, sketch.section)]
-        lead_in = np.where(sketch.lead_in >= 0, value[sketch.lead_in], value)
-        return columns([padded[:-2], padded[2:], lead_in, *means, value.mean()], len(value))
+    def _around(self, value: np.ndarray) -> FeatureMatrix:
+        features, padded = self.features, np.pad(value, 1, "edge")
+        groups = {"paragraph": features.paragraph, "section": features.section}
+        parts = {
+            "previous": padded[:-2],
+            "next": padded[2:],
+            "lead_in": np.where(features.lead_in >= 0, value[features.lead_in], value),
+            **{name: (np.bincount(g, value) / np.bincount(g))[g] for name, g in groups.items()},
+            "document": value.mean(),
+        }
+        return FeatureMatrix.of(parts, len(value))
 
-    def words(self, scores: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
-        sketch = self.sketch
-        own = [
-            sketch.word_features,
-            self._known[0],
-            self._weight,
-            *_standing(sketch.words, scores, sketch.opening),
-        ]
-        return columns([*(part[rows] for part in own), self._scale], len(sketch.words.keys[rows]))
+    def words(self, scores: np.ndarray, rows: np.ndarray | slice) -> FeatureMatrix:
+        features = self.features
+        tfidf = np.log1p(features.words.count[rows]) * self._rarity[rows]
+        parts = {
+            "own": features.of_words.rows(rows),
+            "known": self._known["words"].rows(rows),
+            "tfidf": tfidf,
+            **_standing(features.words, scores, features.opening, rows),
+            **self._scale,
+        }
+        return FeatureMatrix.of(parts, len(tfidf))
 
-    def pairs(self, scores: np.ndarray, word_odds: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
-        sketch = self.sketch
-        own = [sketch.pair_features, self._known[1], *_standing(sketch.pairs, scores, sketch.opening)]
-        word = columns([word_odds[:, [0, 2]], sketch.is_term, self._known[0][:, RARITY]], len(sketch.words))
-        halves = word[sketch.halves[:, rows]]
-        return columns([*(part[rows] for part in own), *halves, self._scale], halves.shape[1])
+    def pairs(self, scores: np.ndarray, word_odds: np.ndarray, rows: np.ndarray | slice) -> FeatureMatrix:
+        features = self.features
+        of_word = {
+            **{f"odds_of_{uses}": word_odds[:, LEVELS.searchsorted(uses)] for uses in (1, 3)},
+            "is_term": features.is_term,
+            "rarity": self._known["words"]["rarity"],
+        }
+        word, (first, second) = FeatureMatrix.of(of_word, len(features.words)), features.halves[:, rows]
+        parts = {
+            "own": features.of_pairs.rows(rows),
+            "known": self._known["pairs"].rows(rows),
+            **_standing(features.pairs, scores, features.opening, rows),
+            "first_word": word.rows(first),
+            "second_word": word.rows(second),
+            **self._scale,
+        }
+        return FeatureMatrix.of(parts, len(first))
 
 
-def _standing(grams: Grams, scores: np.ndarray, opening: np.ndarray) -> list[np.ndarray]:
+def _standing(grams: Grams, scores: np.ndarray, opening: np.ndarray, rows: np.ndarray | slice) -> Parts:
     """How good the units are in which each gram occurs."""
     merit, salience = np.clip(scores, -5, 5).T
-    found = [grams.gram_max(merit), grams.gram_sum(merit) / grams.count]
-    found += [
-        grams.gram_max(salience),
-        *(grams.gram_max(np.where(opening == side, merit, -2)) for side in (0, 1)),
-    ]
-    for weight in np.exp([merit, 3 * merit, 2 * salience]):
-        found.append(np.log(grams.gram_sum(weight) / (weight * grams.size).sum() + 1e-7))
-    return found
+
+    def share(weight: np.ndarray) -> np.ndarray:
+        return np.log(grams.gram_sum(weight)[rows] / (weight * grams.size).sum() + 1e-7)
+
+    return {
+        "best_merit": grams.gram_max(merit)[rows],
+        "mean_merit": grams.gram_sum(merit)[rows] / grams.count[rows],
+        "best_salience": grams.gram_max(salience)[rows],
+        "best_merit_after_opening": grams.gram_max(np.where(opening, -2, merit))[rows],
+        "best_merit_in_opening": grams.gram_max(np.where(opening, merit, -2))[rows],
+        "share_by_merit": share(np.exp(merit)),
+        "share_by_top_merit": share(np.exp(3 * merit)),
+        "share_by_salience": share(np.exp(2 * salience)),
+    }
 
 
 @dataclass(frozen=True)
@@ -128,9 +160,9 @@ class Predictor:
     pairs: Network
 
     def predict(self, inputs: Inputs) -> Prediction:
-        scores = self.ranker(inputs.units())
-        words = self.words(inputs.words(scores, slice(None)))
-        pairs = self.pairs(inputs.pairs(scores, words, slice(None)))
+        scores = self.ranker(inputs.units().values)
+        words = self.words(inputs.words(scores, slice(None)).values)
+        pairs = self.pairs(inputs.pairs(scores, words, slice(None)).values)
         merit, salience = scores.T.astype(float)
         return Prediction(merit, salience, sigmoid(words), sigmoid(pairs))
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.learned.features import DocumentFeatures
 from structdb.summarizers.learned.readability import phrase
-from structdb.summarizers.learned.sketch import Sketch
 from structdb.text.language import get_language
 
 # In expected matches for each word. A chosen word is worth about 0.7.
@@ -43,7 +43,7 @@ def _citation(language: str) -> re.Pattern:
     return re.compile(rf"\b(?:{article})\w? \d|\) (?:\S+ )?\d+/\d+|\d/\d+/[^\W\d]")
 
 
-def for_place(view: DocumentView, sketch: Sketch, words: float) -> np.ndarray:
+def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> np.ndarray:
     """A bonus for each word: an act's purpose comes first, then its main rules, then details and reasons."""
     article = np.where(view.within("annex") < 0, view.within("article"), -1)
     enacted = article >= 0
@@ -56,7 +56,7 @@ def for_place(view: DocumentView, sketch: Sketch, words: float) -> np.ndarray:
     paragraph, item = np.cumsum(opens & ~listed), np.cumsum(opens & listed)
     depth = np.minimum(paragraph - paragraph[starts[run]], 3) / 2
     depth += listed * np.minimum(item - item[view.lead_in] - 1, 4) / 2 + ~opens
-    cited = np.log1p(sketch.cited * enacted)
+    cited = np.log1p(features.cited * enacted)
     late = np.log1p(run / 10)
     bonus = DETAIL * depth + np.where(enacted, LATE * late + CITED * cited / max(cited.max(), 3), NOT_ENACTED)
     # The more of the articles a summary can hold, the more room it has for the rest.
@@ -64,7 +64,7 @@ def for_place(view: DocumentView, sketch: Sketch, words: float) -> np.ndarray:
 
     first = enacted.argmax()
     amends = (view.kind[article == article[first]] == "quote").any()
-    if sketch.words.unit_sum(sketch.in_title)[first] >= _PURPOSE_TERMS and not amends:
+    if features.words.unit_sum(features.in_title)[first] >= _PURPOSE_TERMS and not amends:
         bonus[first] += PURPOSE
         bonus[view.lead_in == first] = PURPOSE / 2
     return bonus

@@ -6,10 +6,10 @@ import numpy as np
 
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.learned.coverage import Coverage
+from structdb.summarizers.learned.features import DocumentFeatures
 from structdb.summarizers.learned.predictor import Inputs, Prediction
 from structdb.summarizers.learned.preferences import for_place, for_wording
 from structdb.summarizers.learned.readability import chains
-from structdb.summarizers.learned.sketch import Sketch
 from structdb.summarizers.selection import MIN_WORDS, Selection, by_score
 from structdb.text.tokens import number_strings
 
@@ -28,7 +28,7 @@ REPEATED = 0.9  # a unit with more of its wording in the summary says nothing ne
 def search(view: DocumentView, inputs: Inputs, prediction: Prediction, selection: Selection) -> list[int]:
     """Fill the selection. Gives the units chosen for their own sake, not because another needs them."""
     rows = chains(view)
-    bonus = SALIENCE * prediction.salience + for_place(view, inputs.sketch, inputs.budget)
+    bonus = SALIENCE * prediction.salience + for_place(view, inputs.features, inputs.budget)
     selection.scores = MERIT * prediction.merit + bonus
     order = by_score(selection.scores)
     order = order[rows[order, -1] >= 0]
@@ -38,7 +38,7 @@ def search(view: DocumentView, inputs: Inputs, prediction: Prediction, selection
     selection.eligible = (rows >= 0).sum(axis=1) == 1
     enough = np.searchsorted(np.cumsum(selection.cost[order]), SHORTLIST * selection.limit)
     shortlist = np.sort(order[: max(MIN_SHORTLIST, enough)])
-    draft = _Draft(view, inputs.sketch, prediction, selection, bonus, rows[shortlist])
+    draft = _Draft(view, inputs.features, prediction, selection, bonus, rows[shortlist])
     stride = 1 + int(enough) // (SHORTLIST * ROUNDS)
 
     # Greedy choice regrets its early picks, so each is offered again once most of the others are known.
@@ -60,7 +60,7 @@ class _Draft:
     def __init__(
         self,
         view: DocumentView,
-        sketch: Sketch,
+        features: DocumentFeatures,
         prediction: Prediction,
         selection: Selection,
         bonus: np.ndarray,
@@ -70,7 +70,7 @@ class _Draft:
         self.units = np.setdiff1d(rows, [-1])
         self.chains = np.where(rows < 0, len(self.units), np.searchsorted(self.units, rows))
         self.coverage = Coverage(
-            sketch, prediction, self.units, bonus[self.units] + for_wording(view, self.units)
+            features, prediction, self.units, bonus[self.units] + for_wording(view, self.units)
         )
         self.picks: list[int] = []
         self.spent = 0

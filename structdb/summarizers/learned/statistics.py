@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +10,10 @@ import numpy as np
 
 from structdb import ragged
 from structdb.summarizers.learned.grams import Grams, find
+from structdb.summarizers.learned.matrix import FeatureMatrix
 
 # Sums over items. `sampled` is what `uses` would be if summaries were random samples of their documents.
 SUMS = ("documents", "summaries", "both", "both_sampled", "uses", "sampled", "merit", "salience")
-MERIT, RARITY, SALIENCE, KEPT = range(4)  # the first columns of what is looked up
 NEIGHBOURS = 20
 MIN_ITEMS = 3
 MAX_KEYS = 250_000
@@ -42,9 +42,10 @@ class Statistics:
     @staticmethod
     def pruned(keys: np.ndarray, sums: np.ndarray, used: Sequence[np.ndarray]) -> Statistics:
         """Without the rarest keys, which say little and are most of a table."""
-        seen = (sums[0] + 2 * sums[1] - sums[2]).astype(int)
+        documents, summaries, both = (sums[SUMS.index(name)] for name in ("documents", "summaries", "both"))
+        seen = (documents + 2 * summaries - both).astype(int)
         at_least = np.cumsum(np.bincount(seen)[::-1])[::-1]
-        kept = (seen >= (at_least > MAX_KEYS).sum()) & (sums[0] + sums[1] - sums[2] >= MIN_ITEMS)
+        kept = (seen >= (at_least > MAX_KEYS).sum()) & (documents + summaries - both >= MIN_ITEMS)
         index = np.cumsum(kept, dtype=np.int32) - 1
         used = [index[own[kept[own]]] for own in used]
         sums = np.clip(sums[:, kept], -6e4, 6e4).astype(np.float16)
@@ -52,37 +53,37 @@ class Statistics:
         return Statistics(keys[kept], sums, np.concatenate([index[:0], *used]), starts)
 
     @cached_property
-    def _features(self) -> np.ndarray:
+    def _features(self) -> FeatureMatrix:
         padded = np.pad(self.sums.astype(np.float32), ((0, 0), (0, 1)))  # the last answers for unknown keys
         documents, summaries, both, both_sampled, uses, sampled, merit, salience = padded
-        features = [
-            merit / (documents + 5),
-            np.log((self.items + 1) / (documents + 1)),
-            salience / (documents + 5),
-            np.log((both + 0.2) / (documents + 2)),
-            np.log((both + 1) / (both_sampled + 1)),
-            np.log((uses + 1) / (sampled + 1)),
-            np.log((uses + 0.5) / (self.items + 1)),
-            np.log((summaries + 0.5) / (self.items + 1)),
-        ]
-        return np.column_stack(features) * (self.items > 0)
+        columns = {
+            "merit": merit / (documents + 5),
+            "rarity": np.log((self.items + 1) / (documents + 1)),
+            "salience": salience / (documents + 5),
+            "kept": np.log((both + 0.2) / (documents + 2)),
+            "kept_over_chance": np.log((both + 1) / (both_sampled + 1)),
+            "used_over_chance": np.log((uses + 1) / (sampled + 1)),
+            "uses": np.log((uses + 0.5) / (self.items + 1)),
+            "summaries": np.log((summaries + 0.5) / (self.items + 1)),
+        }
+        return FeatureMatrix(tuple(columns), np.column_stack(list(columns.values())) * (self.items > 0))
 
     @cached_property
     def _summaries(self) -> tuple[np.ndarray, np.ndarray]:
         """For each entry of `used`, its item, and its weight in that summary's IDF vector of length 1."""
-        item, rarity = ragged.owners(self.starts), self._features[self.used, RARITY]
+        item, rarity = ragged.owners(self.starts), self._features["rarity"][self.used]
         return item, rarity / np.sqrt(np.bincount(item, rarity**2) + 100)[item]
 
-    def look_up(self, grams: Sequence[Grams]) -> list[np.ndarray]:
+    def look_up(self, grams: Mapping[str, Grams]) -> dict[str, FeatureMatrix]:
         """A row for each of a document's words, pairs and cues.
 
         Words and pairs also get the share of the nearest training summaries that use them.
         """
-        index = [find(self.keys, own.keys) for own in grams]
-        known = [self._features.take(rows, axis=0) for rows in index]
+        index = {name: find(self.keys, own.keys) for name, own in grams.items()}
+        known = {name: self._features.rows(rows) for name, rows in index.items()}
         query = np.zeros(len(self.keys) + 1, np.float32)
-        for i in (0, 1):
-            query[index[i]] = np.log1p(grams[i].count) * known[i][:, RARITY]
+        for name in ("words", "pairs"):
+            query[index[name]] = np.log1p(grams[name].count) * known[name]["rarity"]
         query[-1] = 0
         item, weight = self._summaries
         likeness = np.bincount(item, query.take(self.used) * weight, self.items)
@@ -93,9 +94,14 @@ class Statistics:
             np.bincount(used, np.repeat(vote / (vote.sum() + 1e-30), np.diff(starts)), len(query))
             for vote in (likeness[near] ** 2, likeness[near] ** 8)
         )
-        for i, rows in enumerate(index[:2]):
-            votes = np.sqrt(wide[rows]), np.sqrt(narrow[rows]), narrow[rows] * likeness.max(initial=0)
-            known[i] = np.column_stack([known[i], *votes]).astype(np.float32)
+        for name in ("words", "pairs"):
+            votes = {
+                "wide_vote": np.sqrt(wide[index[name]]),
+                "narrow_vote": np.sqrt(narrow[index[name]]),
+                "twin_vote": narrow[index[name]] * likeness.max(initial=0),
+            }
+            values = np.column_stack([known[name].values, *votes.values()]).astype(np.float32)
+            known[name] = FeatureMatrix((*known[name].names, *votes), values)
         return known
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from structdb.errors import Note
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.learned.explain import reasons
+from structdb.summarizers.learned.features import document_features
 from structdb.summarizers.learned.predictor import Inputs, Predictor
 from structdb.summarizers.learned.search import search
-from structdb.summarizers.learned.sketch import sketch
 from structdb.summarizers.learned.statistics import Statistics
 from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Selection
@@ -24,7 +24,9 @@ def summarize(view: DocumentView, selection: Selection, model: Model, explain: b
         selection.scores = np.zeros(len(view))
         return
     words = selection.limit * (view.length.mean() if selection.counts_units else 1)
-    inputs = Inputs(sketch(view, model.meta["features"]), statistics_for(view.language, model), words)
+    inputs = Inputs(
+        document_features(view, model.meta["features"]), statistics_for(view.language, model), words
+    )
     prediction = predictor.predict(inputs)
     picks = search(view, inputs, prediction, selection)
     selection.finish()

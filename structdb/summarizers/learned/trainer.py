@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from structdb.errors import StructdbError
+from structdb.summarizers.learned.examples import TrainingExample, prepare
 from structdb.summarizers.learned.grams import Grams
-from structdb.summarizers.learned.lessons import Lesson, lessons
 from structdb.summarizers.learned.network import Network, fit
 from structdb.summarizers.learned.predictor import LEVELS, Inputs, Predictor
 from structdb.summarizers.learned.statistics import Statistics, Tally
@@ -28,14 +28,14 @@ BLIND_EVERY = 10
 
 
 def train(training: Training, held_out: Sequence[int], settings: Settings) -> list[Model]:
-    taught, tally = _read(training, settings.features)
+    examples, tally = _read(training, settings.features)
     models = []
     with one_thread():
         for fold in held_out:
-            own = {i: lesson for i, lesson in enumerate(taught) if lesson.item.fold != fold}
+            own = {i: example for i, example in enumerate(examples) if example.item.fold != fold}
             if not own:
                 raise StructdbError("There is no text to train on. Load more items, or widen --sections.")
-            languages = (lesson.item.language for lesson in own.values())
+            languages = (example.item.language for example in own.values())
             models.append(_fit(own, tally, settings.seed).model(settings.features, languages))
     return models
 
@@ -55,45 +55,49 @@ def sample(items: Sequence[Item]) -> list[Item]:
     return chosen
 
 
-def _read(training: Training, extra: Sequence[str]) -> tuple[list[Lesson], Tally]:
+def _read(training: Training, extra: Sequence[str]) -> tuple[list[TrainingExample], Tally]:
     found = {}
-    for batch in training.map(partial(lessons, extra), sorted(sample(training.items), key=lambda i: i.id)):
+    for batch in training.map(partial(prepare, extra), sorted(sample(training.items), key=lambda i: i.id)):
         found.update(batch)
     rows = [found[key] for key in sorted(found)]
     return [row[0] for row in rows], Tally([row[1] for row in rows], [row[2] for row in rows])
 
 
-def _statistics(taught: dict[int, Lesson], tally: Tally) -> tuple[Statistics, list[Statistics]]:
+def _statistics(examples: dict[int, TrainingExample], tally: Tally) -> tuple[Statistics, list[Statistics]]:
     """The statistics of all these items, and for each item those of other works only.
 
     The networks must learn how far to trust the statistics of a document that they have not seen. Some
     items get none, which teaches them to work in a language that the statistics do not cover.
     """
-    works = sorted({lesson.item.works for lesson in taught.values()}, key=lambda works: _hash(repr(works)))
+    works = sorted(
+        {example.item.works for example in examples.values()}, key=lambda works: _hash(repr(works))
+    )
     number = {work: i for i, work in enumerate(works)}
-    group = {i: number[lesson.item.works] % GROUPS for i, lesson in taught.items()}
-    members = [[i for i in taught if group[i] == g] for g in range(GROUPS)]
+    group = {i: number[example.item.works] % GROUPS for i, example in examples.items()}
+    members = [[i for i in examples if group[i] == g] for g in range(GROUPS)]
     parts = [tally.sums(own).astype(np.float32) for own in members]
     total = np.sum(parts, axis=0)
     others = [
-        Statistics.pruned(tally.keys, total - part, tally.used([i for i in taught if group[i] != g]))
+        Statistics.pruned(tally.keys, total - part, tally.used([i for i in examples if group[i] != g]))
         for g, part in enumerate(parts)
     ]
-    each = [others[group[i]] if (n + 1) % BLIND_EVERY else Statistics.none() for n, i in enumerate(taught)]
-    return Statistics.pruned(tally.keys, total, tally.used(list(taught))), each
+    each = [others[group[i]] if (n + 1) % BLIND_EVERY else Statistics.none() for n, i in enumerate(examples)]
+    return Statistics.pruned(tally.keys, total, tally.used(list(examples))), each
 
 
-def _fit(numbered: dict[int, Lesson], tally: Tally, seed: int) -> Predictor:
+def _fit(numbered: dict[int, TrainingExample], tally: Tally, seed: int) -> Predictor:
     statistics, each = _statistics(numbered, tally)
-    taught = list(numbered.values())
+    examples = list(numbered.values())
     random = np.random.default_rng(seed)
 
-    inputs = [(one, Inputs(one.sketch, known, one.budget)) for one, known in zip(taught, each, strict=True)]
+    inputs = [
+        (one, Inputs(one.features, known, one.budget)) for one, known in zip(examples, each, strict=True)
+    ]
 
     def draw(weights: np.ndarray, total: int) -> np.ndarray:
         """One item's share of `total` rows, without replacement."""
         order = np.argsort(random.exponential(size=len(weights)) / (weights + 1e-9))
-        return order[: min(np.count_nonzero(weights), total // len(taught))]
+        return order[: min(np.count_nonzero(weights), total // len(examples))]
 
     def gram_rows(grams: Grams, scores: np.ndarray, total: int) -> np.ndarray:
         """Mostly the grams of good units, as those decide the choice."""
@@ -105,22 +109,22 @@ def _fit(numbered: dict[int, Lesson], tally: Tally, seed: int) -> Predictor:
         return fit(np.ascontiguousarray(x), y, seed, logistic)
 
     rows, units = [], []
-    for lesson, given in inputs:
-        x = given.units()
-        drawn = draw(lesson.sketch.words.size * lesson.readable, UNIT_ROWS)
-        rows.append((x[drawn], lesson.labels[drawn]))
+    for example, given in inputs:
+        x = given.units().values
+        drawn = draw(example.features.words.size * example.readable, UNIT_ROWS)
+        rows.append((x[drawn], example.labels[drawn]))
         units.append(x.astype(np.float16))
     ranker = network(rows, logistic=False)
     ranked = [ranker(x) for x in units]
     units.clear()
 
-    for (lesson, given), scores in zip(inputs, ranked, strict=True):
-        drawn = gram_rows(lesson.sketch.words, scores, WORD_ROWS)
-        rows.append((given.words(scores, drawn), lesson.word_uses[drawn, None] >= LEVELS))
+    for (example, given), scores in zip(inputs, ranked, strict=True):
+        drawn = gram_rows(example.features.words, scores, WORD_ROWS)
+        rows.append((given.words(scores, drawn).values, example.word_uses[drawn, None] >= LEVELS))
     words = network(rows, logistic=True)
 
-    for (lesson, given), scores in zip(inputs, ranked, strict=True):
-        drawn = gram_rows(lesson.sketch.pairs, scores, PAIR_ROWS)
-        x = given.pairs(scores, words(given.words(scores, slice(None))), drawn)
-        rows.append((x, lesson.pair_uses[drawn, None] >= LEVELS))
+    for (example, given), scores in zip(inputs, ranked, strict=True):
+        drawn = gram_rows(example.features.pairs, scores, PAIR_ROWS)
+        x = given.pairs(scores, words(given.words(scores, slice(None)).values), drawn).values
+        rows.append((x, example.pair_uses[drawn, None] >= LEVELS))
     return Predictor(statistics, ranker, words, network(rows, logistic=True))

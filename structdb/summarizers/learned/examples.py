@@ -1,4 +1,4 @@
-"""What training keeps of an item: its sketch, and what its reference says of every part of it."""
+"""What training keeps of an item: its features, and what its reference says of every part of it."""
 
 from __future__ import annotations
 
@@ -11,9 +11,9 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView, Lexicon, count_matrix
 from structdb.metrics.view import View
 from structdb.overlap import Ids, unit_scores
+from structdb.summarizers.learned.features import DocumentFeatures, document_features
 from structdb.summarizers.learned.grams import Grams, pair_keys, word_keys
 from structdb.summarizers.learned.readability import chains
-from structdb.summarizers.learned.sketch import Sketch, sketch
 from structdb.summarizers.learned.statistics import SUMS
 from structdb.summarizers.training import Example, Item
 from structdb.text.tokens import Vocabulary
@@ -22,9 +22,9 @@ _SMOOTHING = 20  # added to a squared norm, so that one shared word does not mak
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingExample:
     item: Item
-    sketch: Sketch
+    features: DocumentFeatures
     budget: int
     readable: np.ndarray
     labels: np.ndarray  # for each unit: its merit and its salience, in standard deviations from the mean
@@ -32,16 +32,16 @@ class Lesson:
     pair_uses: np.ndarray
 
 
-def lessons(
+def prepare(
     extra: Sequence[str], examples: list[Example]
-) -> dict[str, tuple[Lesson, np.ndarray, np.ndarray]]:
-    """By item id: the lesson, and the keys and values of its share in the word statistics."""
-    return {e.item.id: _lesson(e, extra) for e in examples if e.view.length.any()}
+) -> dict[str, tuple[TrainingExample, np.ndarray, np.ndarray]]:
+    """By item id: the example, and the keys and values of its share in the word statistics."""
+    return {e.item.id: _prepare(e, extra) for e in examples if e.view.length.any()}
 
 
-def _lesson(example: Example, extra: Sequence[str]) -> tuple[Lesson, np.ndarray, np.ndarray]:
+def _prepare(example: Example, extra: Sequence[str]) -> tuple[TrainingExample, np.ndarray, np.ndarray]:
     view, reference = example.view, example.reference.words
-    seen = sketch(view, extra)
+    seen = document_features(view, extra)
     merit = np.add(*(unit_scores(view.words, reference, n)[:, 0] for n in (1, 2)))  # precision
     labels = np.array([_standardised(v, view.length) for v in (merit, _salience(view, reference))])
 
@@ -49,12 +49,12 @@ def _lesson(example: Example, extra: Sequence[str]) -> tuple[Lesson, np.ndarray,
     used = [words, pair_keys(words), *(words[:0] for _ in seen.cues)]
     rate = len(words) / view.length.sum()
     keys, shares = zip(
-        *(_share(g, u, labels, rate) for g, u in zip(seen.grams, used, strict=True)), strict=True
+        *(_share(g, u, labels, rate) for g, u in zip(seen.grams.values(), used, strict=True)), strict=True
     )
-    uses = (grams.count_in(u).astype(np.int32) for grams, u in zip(seen.grams[:2], used, strict=False))
+    uses = seen.words.count_in(words).astype(np.int32), seen.pairs.count_in(pair_keys(words)).astype(np.int32)
     readable = np.isin(np.arange(len(view)), chains(view))
-    lesson = Lesson(example.item, seen, len(words), readable, labels.T.astype(np.float32), *uses)
-    return lesson, np.concatenate(keys), np.hstack(shares)
+    prepared = TrainingExample(example.item, seen, len(words), readable, labels.T.astype(np.float32), *uses)
+    return prepared, np.concatenate(keys), np.hstack(shares)
 
 
 def _standardised(values: np.ndarray, length: np.ndarray) -> np.ndarray:
