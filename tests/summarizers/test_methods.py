@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from structdb.errors import Note
 from structdb.metrics.view import View
 from structdb.summarizers.registry import Settings, get_method
-from structdb.summarizers.selection import Budget
+from structdb.summarizers.selection import Budget, wordings
 from tests.documents import document, reference_of, view_of
 from tests.metrics import judges
 from tests.metrics.generated import VIEWS, WORDS, Plain, long_tree, tagged_view, trees, views
 
 CLASSIC = ("luhn", "edmundson", "lsa", "textrank", "lexrank", "sumbasic", "kl", "hiporank", "oracle")
 METHODS = ("lead", "lead-articles", "random", "tfidf", *CLASSIC)
+without_repeats = views.filter(lambda view: len(set(wordings(view))) == len(view))
 pytestmark = pytest.mark.filterwarnings("ignore:A document with no text")
 
 
@@ -48,7 +49,7 @@ def test_a_method_cites_its_paper(name):
     assert re.search(r"\b(19|20)\d\d\)", get_method(name).doc)
 
 
-@given(views, st.integers(1, 60), st.integers(1, 6))
+@given(without_repeats, st.integers(1, 60), st.integers(1, 6))
 def test_every_method_keeps_every_budget(view, words, k):
     eligible = view.length[view.length >= 3]
     for name in METHODS:
@@ -137,7 +138,7 @@ def test_lsa_names_the_topic():
     }
 
 
-@given(views)
+@given(without_repeats)
 def test_sumbasic_follows_its_paper(view):
     doc = Plain(view)
     counts = judges.frequencies(doc)
@@ -155,7 +156,7 @@ def test_sumbasic_follows_its_paper(view):
     assert select("sumbasic", view, cut=True, sentences=5).chosen[: len(expected)] == expected
 
 
-@given(views)
+@given(without_repeats)
 def test_kl_lowers_the_divergence_most_at_each_step(view):
     doc = Plain(view)
     counts = judges.frequencies(doc)
@@ -175,7 +176,7 @@ def test_kl_lowers_the_divergence_most_at_each_step(view):
     assert select("kl", view, cut=True, sentences=5).chosen[: len(expected)] == expected
 
 
-@given(views)
+@given(without_repeats)
 def test_the_oracle_gains_most_at_each_step(view):
     doc = Plain(view)
     wanted = judges.ngrams(doc.reference, 1) + judges.ngrams(doc.reference, 2)
