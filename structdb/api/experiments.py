@@ -125,14 +125,10 @@ class Experiments(Documents):
 
     def runs(self) -> pd.DataFrame:
         """A row for each past run."""
+        from structdb.store import runs
+
         with self.database.reading() as db:
-            rows = db.arrow(
-                "SELECT r.id AS run, r.started_at, r.status, i.items, m.methods, r.signature FROM run r "
-                "JOIN (SELECT run_id, count(*) AS items FROM run_item GROUP BY run_id) i ON i.run_id = r.id "
-                "JOIN (SELECT run_id, string_agg(method, ',' ORDER BY position) AS methods FROM run_method "
-                "GROUP BY run_id) m ON m.run_id = r.id WHERE r.status <> 'running' ORDER BY r.id"
-            )
-        return tables.to_frame(rows)
+            return tables.to_frame(runs.listing(db))
 
     def run(self, run: int, *, baseline: str | None = None, statistic: str = "f1") -> Result:
         """A past run's results. No summariser runs again."""
@@ -143,7 +139,7 @@ class Experiments(Documents):
 
     def run_summaries(self, run: int, item: str | None = None) -> Iterator[dict[str, str]]:
         """A run's `item`, `key`, `method`, `summary` and `reference`, exactly as scored."""
-        from structdb.evaluation.texts import run_summaries
+        from structdb.store.run_texts import run_summaries
 
         with self.database.reading() as db:
             yield from run_summaries(db, run, item)

@@ -143,8 +143,8 @@ class Reading(Documents):
 
     def run_item(self, run: int, item: str, methods: Names = ()) -> RunItem:
         """An item's summaries by these methods (default: all) beside its reference, as a run scored them."""
-        from structdb.evaluation.texts import run_summaries
         from structdb.reading.comparison import Comparison, RunItem
+        from structdb.store.run_texts import run_summaries
 
         number, item = min(run, 2**31 - 1), catalog.storable(item)
         with self.database.reading() as db:

@@ -3,27 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from structdb import ragged
 from structdb.evaluation.config import ExperimentConfig
+from structdb.metrics.document_view import DocumentView
 from structdb.metrics.plan import unit_ids
 from structdb.overlap import Ids
 from structdb.store.runs import RunRows
 from structdb.store.scores import ScoreSet, SetKey
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Method, Settings
-from structdb.summarizers.selection import Budget
+from structdb.summarizers.selection import Budget, Selection
 from structdb.summarizers.training import Example
-from structdb.text.tokens import number_strings, words
+from structdb.text.tokens import first_words, number_strings, words
 
 
-def summary_words(example: Example, units: np.ndarray, counts: np.ndarray) -> Ids:
-    """The first `counts` words of each of these units."""
-    ids, starts = example.view.words
-    return Ids(ids[ragged.spans(starts[units], counts)], ragged.offsets(counts))
+def select(
+    config: ExperimentConfig, method: Method, example: Example, model: Model | None = None
+) -> Selection:
+    """An item's summary under the protocol. `model` is the one trained for its fold."""
+    reference = example.reference if method.reads_reference else None
+    settings = Settings(config.seed, model or config.model_for(method), tuple(config.features), reference)
+    budget = config.budget or Budget(words=example.item.reference_words)
+    return method.select(example.view, budget, settings, cut=True)
+
+
+def summary_words(view: DocumentView, units: np.ndarray, counts: np.ndarray) -> Ids:
+    """The first `counts` words of each of these units, by sentence."""
+    ids, starts = view.words
+    kept = ragged.spans(starts[units], counts)
+    if view.settings.unit == "sentence":
+        return Ids(ids[kept], ragged.offsets(counts))
+    sentence_ends = np.cumsum(np.diff(view.document.words[1])[view.sentences])
+    return Ids(ids[kept], ragged.run_starts(np.searchsorted(sentence_ends, kept, "right")))
+
+
+def summary_text(view: DocumentView, units: np.ndarray, counts: np.ndarray) -> str:
+    """The same words as they are written, with a sentence on each line."""
+    sentences, starts = view.document.sentences.text[view.sentences], view.sentence_starts
+    texts = ("\n".join(sentences[starts[unit] : starts[unit + 1]]) for unit in units)
+    return "\n".join(map(first_words, texts, counts.tolist()))
 
 
 @dataclass
@@ -33,7 +55,7 @@ class BatchEvaluator:
     methods: Sequence[Method]
     models: Mapping[str, Sequence[Model]]  # by method, one for each fold
     prediction_ids: Mapping[str, int]  # the metric that stores a trained method's predictions
-    outside: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by system and item
+    external: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by system and item
 
     def __call__(self, examples: list[Example]) -> RunRows:
         rows = RunRows()
@@ -55,7 +77,7 @@ class BatchEvaluator:
         }
         vocabulary = examples[0].view.document.vocabulary
         known = vocabulary.words
-        for system, texts in self.outside.items():
+        for system, texts in self.external.items():
             rows.summaries += [(system, e.item.id, texts[e.item.id]) for e in examples]
             candidates[system], known = _encode([texts[e.item.id] for e in examples], known)
 
@@ -73,27 +95,22 @@ class BatchEvaluator:
         return rows
 
     def _summarize(self, method: Method, example: Example, rows: RunRows) -> Ids:
-        config, item, view = self.config, example.item, example.view
-        settings = Settings(config.seed, config.model_for(method), tuple(config.features))
-        if method.name in self.models:
-            settings = replace(settings, model=self.models[method.name][item.fold])
-        if method.reads_reference:
-            settings = replace(settings, reference=example.reference)
-        selection = method.select(
-            view, config.budget or Budget(words=item.reference_words), settings, cut=True
-        )
+        item, view = example.item, example.view
+        model = self.models[method.name][item.fold] if method.name in self.models else None
+        selection = select(self.config, method, example, model)
         units, counts = selection.result()
         paragraphs, sentences = unit_ids(view)
-        chosen = zip(paragraphs[units].tolist(), sentences[units].tolist(), counts.tolist(), strict=True)
+        sentence_ids = [id_ or None for id_ in sentences[units].tolist()]
+        chosen = zip(paragraphs[units].tolist(), sentence_ids, counts.tolist(), strict=True)
         rows.sentences += [(method.name, item.id, position, *unit) for position, unit in enumerate(chosen)]
         if method.name in self.prediction_ids and selection.scores is not None:
             key = SetKey(self.prediction_ids[method.name], item.document_ids[0], item.reference_id, self.run)
             rows.predictions.append(ScoreSet(key, paragraphs, sentences, selection.scores))
-        return summary_words(example, units, counts)
+        return summary_words(view, units, counts)
 
 
 def _encode(texts: list[str], known: list[str]) -> tuple[list[Ids], list[str]]:
-    """Number outside texts' words like the known ones. Each line is a sentence."""
+    """Number external texts' words like the known ones. Each line is a sentence."""
     split = [[words(line) for line in text.split("\n")] for text in texts]
     ids, vocabulary = number_strings([*known, *(word for text in split for line in text for word in line)])
     encoded, first = [], len(known)

@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,7 +37,11 @@ def _ratio(text: str) -> float:
     return float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
 
 
-def parse_sizes(**given: Sizes) -> tuple[str, list[Any]]:
+def _budget(kind: str, size: float) -> Budget:
+    return Budget(ratio=size) if kind == "ratio" else Budget(**{kind: int(size)})
+
+
+def parse_sizes(**given: Sizes) -> tuple[str, list[float]]:
     """Which of words, sentences and ratio is varied, and its values in rising order."""
     chosen = {kind: sizes for kind, sizes in given.items() if sizes is not None} or {"ratio": DEFAULT_RATIOS}
     if len(chosen) > 1:
@@ -46,14 +49,14 @@ def parse_sizes(**given: Sizes) -> tuple[str, list[Any]]:
     ((kind, sizes),) = chosen.items()
     listed = names(sizes) if isinstance(sizes, str) else list(map(str, np.atleast_1d(sizes).tolist()))
     try:
-        values: list[Any] = sorted(set(map(_ratio if kind == "ratio" else int, listed)))
+        values: list[float] = sorted(set(map(_ratio if kind == "ratio" else int, listed)))
     except ValueError:
         values = []
     if not values:
         example = "0.05,0.1,0.2" if kind == "ratio" else "5,10,20"
         raise UsageError(f"--{kind} takes sizes with commas between them, such as {example}, not {sizes}.")
     for value in values:
-        Budget(**{kind: value})
+        _budget(kind, value)
     return kind, values
 
 
@@ -86,7 +89,7 @@ def _recalls(
                 words = (
                     np.minimum(view.length[units], limit - before[units]) if rule.cut else view.length[units]
                 )
-                summaries.append(summary_words(example, units, words))
+                summaries.append(summary_words(view, units, words))
         scores = config.scorer.score(
             [recode(*example.reference.words)] * len(summaries),
             [recode(*summary) for summary in summaries],
@@ -96,11 +99,11 @@ def _recalls(
     return found
 
 
-def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: list[Any]) -> Curve:
+def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: list[float]) -> Curve:
     metrics = [method.name.removeprefix("metric:") for method in config.chosen]
     items = choose_items(runner.db, config)
     plan = plan_for(runner.db, config, config.chosen)
-    budgets = [Budget(**{kind: size}) for size in sizes]
+    budgets = [_budget(kind, size) for size in sizes]
     recalls: dict[str, np.ndarray] = {}
     corpus = Corpus(runner, plan, items.kept, items.entries, "Ranking")
     for batch in corpus.map(partial(_recalls, config, budgets)):
@@ -147,7 +150,7 @@ class Curve(ItemCounts):
         table = self.details.set_index(["measure", "metric", "size"])["normalised"].unstack(sort=False)
         return table.assign(mean=table.mean(axis=1))
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         curves: dict[str, dict[str, list[float | None]]] = {}
         for measure, metric, value in tables.rows_of(self.details[["measure", "metric", "normalised"]]):
             curves.setdefault(metric, {}).setdefault(measure, []).append(value)

@@ -12,15 +12,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from structdb.arguments import FilePath
-from structdb.errors import BadInput
+from structdb.errors import BadInput, UsageError
 from structdb.evaluation.config import ExperimentConfig
 from structdb.evaluation.items import Items
+from structdb.overlap.lines import break_at_sentences, break_at_separators
 from structdb.summarizers.training import Item
 from structdb.text.normalize import normalize
-from structdb.text.tokens import first_words, words
+from structdb.text.tokens import first_words
 from structdb.textfile import read_text
 
 UNKNOWN = "unknown or ambiguous in the file"
@@ -36,14 +36,14 @@ class ExternalSummaries:
     systems: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @staticmethod
-    def read(source: FilePath | Iterable[Mapping[str, Any]], name: str | None = None) -> ExternalSummaries:
+    def read(source: FilePath | Iterable[Mapping[str, object]], name: str | None = None) -> ExternalSummaries:
         """JSON Lines, a JSON array, CSV, or records: `item` or `key`, `summary`, and perhaps `method`."""
         if isinstance(source, str | PathLike):
             where, default, records = f"{source}, ", Path(source).stem, _records(source)
         else:
             source = source.to_dict("records") if hasattr(source, "to_dict") else source  # a DataFrame
             where, default, records = "", "outside", ((f"record {n}", r) for n, r in enumerate(source, 1))
-        outside = ExternalSummaries()
+        external = ExternalSummaries()
         for place, record in records:
             row = (
                 {str(k).strip().lower(): v for k, v in record.items()} if isinstance(record, Mapping) else {}
@@ -55,15 +55,17 @@ class ExternalSummaries:
             if item is None or not isinstance(summary, str):
                 raise BadInput(f"{where}{place}: a record needs `item` or `key`, and `summary` as text.")
             system = normalize(str(row.get("method") or row.get("system") or name or default))
-            texts = outside.systems.setdefault(system, {})
+            texts = external.systems.setdefault(system, {})
             if item in texts:
                 raise BadInput(
                     f"{where}{place}: a second summary of {item} by {system}. Name each in `method`."
                 )
-            texts[item] = "\n".join(filter(None, map(normalize, summary.splitlines())))
-        if not outside.systems:
+            texts[item] = break_at_separators(summary)
+        if not external.systems:
             raise BadInput(f"There are no summaries in {source if where else 'the records'}.")
-        return outside
+        if name and normalize(name) not in external.systems:
+            raise UsageError("--name does not apply, since every summary names its system in `method`.")
+        return external
 
     def match(
         self, items: Items, tested: list[Item], config: ExperimentConfig
@@ -74,6 +76,7 @@ class ExternalSummaries:
             for key in (item.key, items.entries[item.summary_id].key):
                 by_name[key.lower()].add(item.id)
         by_name.update({item.id.lower(): {item.id} for item in tested})
+        languages = {item.id: item.language for item in tested}
         left_out = {id_ for ids in items.skipped.values() for id_ in ids}
         taken = {method.name for method in config.chosen}
         matched: dict[str, dict[str, str]] = {}
@@ -84,7 +87,7 @@ class ExternalSummaries:
                 if len(ids := by_name.get(name.lower(), ())) == 1:
                     if (id_ := next(iter(ids))) in own:
                         raise BadInput(f"{system} has two summaries of {id_}, under different names.")
-                    own[id_] = _cut(text, config.budget.words)
+                    own[id_] = _cut(break_at_sentences(text, languages[id_]), config.budget.words)
                 elif name not in left_out:
                     unknown.append(name)
         covered = set.intersection(*map(set, matched.values()))
@@ -108,10 +111,10 @@ class ExternalSummaries:
 
 
 def _cut(text: str, budget: int | None) -> str:
-    return first_words(text, budget) if budget and len(words(text)) > budget else text
+    return first_words(text, budget) if budget else text
 
 
-def _records(path: FilePath) -> Iterator[tuple[str, Any]]:
+def _records(path: FilePath) -> Iterator[tuple[str, object]]:
     # A language model's answer comes inside a Markdown fence.
     text = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", read_text(path), flags=re.MULTILINE)
     line = 0
@@ -130,7 +133,7 @@ def _records(path: FilePath) -> Iterator[tuple[str, Any]]:
         raise BadInput(f"{path}: not valid JSON Lines or CSV ({error}).") from None
 
 
-def _csv_records(path: FilePath, text: str) -> Iterator[tuple[str, Any]]:
+def _csv_records(path: FilePath, text: str) -> Iterator[tuple[str, object]]:
     """The table starts at the line that has the heading `summary`; a spreadsheet may put a title above it."""
     header = _HEADER.search(text)
     if not header:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
@@ -12,13 +14,19 @@ import pandas as pd
 
 from structdb import tables
 from structdb.arguments import one_of
-from structdb.errors import NotFound
 from structdb.evaluation.external import UNKNOWN
 from structdb.evaluation.significance import bootstrap_interval, holm, paired_test
 from structdb.overlap import MEASURES
+from structdb.store import runs
 from structdb.store.engines.connection import Connection
 
 STATISTICS = ("precision", "recall", "f1")
+
+
+def parse_report(methods: Sequence[str], baseline: str | None, statistic: str | None) -> tuple[str, str]:
+    """The method that the others are tested against, and the statistic that is shown."""
+    baseline = baseline or ("lead" if "lead" in methods else methods[0])
+    return one_of("baseline", baseline, methods), one_of("statistic", statistic or "f1", STATISTICS)
 
 
 class ItemCounts:
@@ -51,40 +59,26 @@ class Result(ItemCounts):
     statistic: str = "f1"  # the one that is shown and tested
 
     @staticmethod
-    def read(db: Connection, run: int, baseline: str | None = None, statistic: str = "f1") -> Result:
-        found = db.rows(
-            "SELECT signature, status, seed, skipped FROM run WHERE id = ? AND status <> 'running'",
-            min(run, 2**31 - 1),
-        )
-        if not found:
-            raise NotFound(f"There is no run {run}. See: structdb runs")
-        signature, status, seed, skipped = found[0]
-        methods = db.column("SELECT method FROM run_method WHERE run_id = ? ORDER BY position", run)
-        scores = db.arrow(
-            "SELECT s.method, s.item, i.key, i.fold, i.words, i.reference_words, s.measure, s.precision, "
-            "s.recall, s.f1 "
-            "FROM run_score s JOIN run_item i ON i.run_id = s.run_id AND i.item = s.item WHERE s.run_id = ?",
-            run,
-        ).sort_by([(name, "ascending") for name in ("method", "measure", "item")])
-        baseline = (
-            one_of("baseline", baseline, methods) if baseline else "lead" if "lead" in methods else methods[0]
-        )
-        statistic = one_of("statistic", statistic, STATISTICS)
+    def read(db: Connection, run: int, baseline: str | None = None, statistic: str | None = None) -> Result:
+        stored = runs.read(db, run)
+        methods = list(stored.versions)
+        baseline, statistic = parse_report(methods, baseline, statistic)
+        scores = tables.to_frame(runs.per_item(db, run))
         return Result(
             run,
-            signature,
-            status,
-            seed,
+            stored.signature,
+            stored.status,
+            stored.seed,
             methods,
             baseline,
-            json.loads(skipped),
-            tables.to_frame(scores),
+            stored.skipped,
+            scores,
             statistic,
         )
 
     @property
     def unknown(self) -> list[str]:
-        """The names in an outside system's file that match no item, or several."""
+        """The names in another system's file that match no item, or several."""
         return self.skipped_items.get(UNKNOWN, [])
 
     @cached_property
@@ -92,13 +86,15 @@ class Result(ItemCounts):
         """A row for each method and measure: means in percent, the 95% interval, and Holm-corrected p."""
         groups = dict(list(self.per_item.groupby(["method", "measure"])))
         others = [method for method in self.methods if method != self.baseline]
-        rows: dict[tuple[int, int], tuple[Any, ...]] = {}
+        rows: dict[tuple[int, int], tuple[object, ...]] = {}
         for measure in (m for m in MEASURES if (self.baseline, m) in groups):
             values = {method: groups[method, measure][self.statistic].to_numpy() for method in self.methods}
             tests = [paired_test(values[method], values[self.baseline], self.seed) for method in others]
             p = dict(zip(others, holm(tests), strict=True))
             for method in self.methods:
-                means = [100 * groups[method, measure][statistic].mean() for statistic in STATISTICS]
+                # An exact sum does not depend on the order of the items, which is that of their ids.
+                scores = groups[method, measure]
+                means = [100 * (math.fsum(scores[name]) / len(scores)) for name in STATISTICS]
                 low, high = bootstrap_interval(values[method], self.seed)
                 rows[self.methods.index(method), len(rows)] = (
                     method,

@@ -11,10 +11,11 @@ import numpy as np
 
 from structdb.errors import UsageError
 from structdb.overlap.ids import Ids, Recoding
+from structdb.overlap.lines import break_at_sentences, break_at_separators
 from structdb.overlap.ngrams import Pairs, unit_overlap
 from structdb.overlap.subsequences import lcs_overlap, union_lcs_overlap
 from structdb.ragged import offsets, run_starts
-from structdb.text.language import get_language, require_language
+from structdb.text.language import detect_language, get_language, require_language
 from structdb.text.stemmers import stem_words
 from structdb.text.tokens import MAX_TOKEN_LENGTH, words
 
@@ -121,13 +122,21 @@ def score_texts(
     language: str | None = None,
     measures: Sequence[str] = DEFAULT_MEASURES,
 ) -> dict[str, np.ndarray]:
-    """`Scorer.score` for strings. A line is a sentence, which matters only to rougeLsum."""
+    """`Scorer.score` for strings. Sentences matter only to rougeLsum.
+
+    They end at line breaks, at separator tokens such as <n>, and where those of a stored text would.
+    `rouge-score` knows only line breaks, as that package does.
+    """
     scorer = Scorer(variant, stem)
     references, candidates = _strings(references, "references"), _strings(candidates, "candidates")
     result = _empty_result(len(references), len(candidates), measures)
+    step = len(references) // 50 + 1
+    sample = " ".join([*references[::step], *candidates[::step]])
     if language or (stem and variant != "rouge-score" and any(references)):
-        step = len(references) // 50 + 1
-        language = require_language(" ".join([*references[::step], *candidates[::step]]), language)
+        language = require_language(sample, language)
+    if variant != "rouge-score":
+        splitting = (language or detect_language(sample) or "en") if "rougeLsum" in measures else None
+        references, candidates = _as_lines(references, splitting), _as_lines(candidates, splitting)
     sizes = [len(one) + len(other) + 1 for one, other in zip(references, candidates, strict=True)]
     for batch in _batches(sizes, _BATCH_CHARACTERS):
         texts = scorer._encode_texts([*references[batch], *candidates[batch]], language or "en")
@@ -135,6 +144,13 @@ def score_texts(
         for measure, rows in scorer.score(texts[:half], texts[half:], measures).items():
             result[measure][batch] = rows
     return result
+
+
+def _as_lines(texts: Sequence[str], language: str | None) -> list[str]:
+    """Given no language, sentences do not matter, and most texts can stay as they are."""
+    if language:
+        return [break_at_sentences(break_at_separators(text), language) for text in texts]
+    return [break_at_separators(text) if "<" in text or "[" in text else text for text in texts]
 
 
 def _ascii_words(chunk: str) -> list[str]:

@@ -6,13 +6,15 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any
+from typing import NamedTuple
 
-from structdb.errors import StoreError
+import pyarrow as pa
+
+from structdb.errors import NotFound, StoreError
 from structdb.store import scores
 from structdb.store.documents.removal import drop_score_sets
 from structdb.store.documents.writer import by_column
-from structdb.store.engines.connection import Connection, integers, strings
+from structdb.store.engines.connection import Connection, strings
 from structdb.store.scores import ScoreSet
 
 _PARTS = ("run_method", "run_item", "run_score", "run_sentence", "run_summary")
@@ -23,12 +25,51 @@ PREDICTION = "prediction:"  # followed by a method, names the metric that holds 
 class RunRows:
     """What one batch of items adds to a run."""
 
-    items: list[tuple[Any, ...]] = field(default_factory=list)
-    scores: list[tuple[Any, ...]] = field(default_factory=list)
-    sentences: list[tuple[Any, ...]] = field(default_factory=list)
-    summaries: list[tuple[Any, ...]] = field(default_factory=list)
+    items: list[tuple[object, ...]] = field(default_factory=list)
+    scores: list[tuple[object, ...]] = field(default_factory=list)
+    sentences: list[tuple[object, ...]] = field(default_factory=list)
+    summaries: list[tuple[object, ...]] = field(default_factory=list)
     predictions: list[ScoreSet] = field(default_factory=list)
     document_ids: list[int] = field(default_factory=list)
+
+
+class Run(NamedTuple):
+    id: int
+    signature: str
+    status: str
+    seed: int
+    skipped: dict[str, list[str]]  # the items' ids, by reason
+    versions: dict[str, str | None]  # of each method, in order
+
+
+def read(db: Connection, run: int) -> Run:
+    found = db.rows(
+        "SELECT signature, status, seed, skipped FROM run WHERE id = ? AND status <> 'running'",
+        min(run, 2**31 - 1),
+    )
+    if not found:
+        raise NotFound(f"There is no run {run}. See: structdb runs")
+    signature, status, seed, skipped = found[0]
+    versions = db.rows("SELECT method, version FROM run_method WHERE run_id = ? ORDER BY position", run)
+    return Run(run, signature, status, seed, json.loads(skipped), dict(versions))
+
+
+def listing(db: Connection) -> pa.Table:
+    return db.arrow(
+        "SELECT r.id AS run, r.started_at, r.status, i.items, m.methods, r.signature FROM run r "
+        "JOIN (SELECT run_id, count(*) AS items FROM run_item GROUP BY run_id) i ON i.run_id = r.id "
+        "JOIN (SELECT run_id, string_agg(method, ',' ORDER BY position) AS methods FROM run_method "
+        "GROUP BY run_id) m ON m.run_id = r.id WHERE r.status <> 'running' ORDER BY r.id"
+    )
+
+
+def per_item(db: Connection, run: int) -> pa.Table:
+    return db.arrow(
+        "SELECT s.method, s.item, i.key, i.fold, i.words, i.reference_words, s.measure, s.precision, "
+        "s.recall, s.f1 FROM run_score s JOIN run_item i ON i.run_id = s.run_id AND i.item = s.item "
+        "WHERE s.run_id = ?",
+        run,
+    ).sort_by([(name, "ascending") for name in ("method", "measure", "item")])
 
 
 def start(
@@ -92,10 +133,10 @@ def add(db: Connection, run: int, rows: RunRows) -> None:
             ("run_sentence", "method item position paragraph_id sentence_id words", rows.sentences),
             ("run_summary", "method item summary", rows.summaries),
         ):
-            columns: dict[str, Any] = by_column(names.split(), values)
-            if "sentence_id" in columns:
-                columns["sentence_id"] = integers([id_ or None for id_ in columns["sentence_id"]])
-            db.insert(table, {**columns, "run_id": [run] * len(values)})
+            columns = by_column(names.split(), values)
+            # Paragraphs have no sentence, and a column of nulls alone would have no type.
+            typed = {n: pa.array(ids, pa.int32()) for n, ids in columns.items() if n == "sentence_id"}
+            db.insert(table, {**columns, **typed, "run_id": [run] * len(values)})
         scores.write_sets(db, rows.predictions, rows.document_ids)
 
 
@@ -127,7 +168,9 @@ def copy_method(db: Connection, source: int, run: int, method: str) -> None:
         _copy(db, "score_set", run, predictions, params, first_id=f"first_id + {shift}")
 
 
-def _copy(db: Connection, table: str, run: int, condition: str, params: Sequence[Any], **changes: str) -> int:
+def _copy(
+    db: Connection, table: str, run: int, condition: str, params: Sequence[object], **changes: str
+) -> int:
     """Copy rows into a run. Returns what was added to their ids."""
     first, last = db.rows(f"SELECT min(id), max(id) FROM {table} WHERE {condition}", *params)[0]
     if first is None:

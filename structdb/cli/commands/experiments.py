@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import structdb
+from structdb.api.options import refuse
 from structdb.cli import options
 from structdb.cli.app import cli
 from structdb.cli.output import note, note_problems, print_rows, some
@@ -20,7 +21,7 @@ _report = options.together(
     click.option("--statistic", type=options.choice("f1", "precision", "recall"), help="Default: f1."),
     options.format_option(),
 )
-_design = options.together(
+_protocol = options.together(
     click.option("--folds", type=int, help="Default: 10."),
     options.list_option(
         "--train-collection", metavar="NAME", help="Train on this collection, in place of folds."
@@ -51,7 +52,7 @@ def _print(result: Result, format: str) -> None:
 @options.list_option(
     "--method", "methods", metavar="NAME,...", help="Default: lead,lead-articles,random,tfidf,structextsum."
 )
-@_design
+@_protocol
 @click.option("--limit", type=int, help="Only this many items, drawn by the seed.")
 @click.option(
     "--summaries", type=click.Path(dir_okay=False), help="Write the summaries as scored, as JSON Lines."
@@ -87,7 +88,7 @@ def experiment(store: Store, format: str, **given: Any) -> None:
 @options.list_option(
     "--method", "methods", metavar="NAME,...", help="Methods to set beside it. Default: lead."
 )
-@_design
+@_protocol
 @options.jobs
 @_report
 @options.with_store
@@ -114,14 +115,18 @@ def runs(store: Store, format: str, **given: Any) -> None:
     \b
     structdb runs
     """
-    click.echo(store.run(**given).render(format)) if "run" in given else print_rows(store.runs(), format)
+    if "run" in given:
+        click.echo(store.run(**given).render(format))
+    else:
+        refuse(given, "the list of runs. Name a run")
+        print_rows(store.runs(), format)
 
 
 @cli.command()
 @click.argument("references")
 @click.argument("candidates")
 @options.rouge
-@click.option("--language", metavar="CODE", help="For --rouge-stem. Default: detected.")
+@click.option("--language", metavar="CODE", help="For --rouge-stem and rougeLsum. Default: detected.")
 @click.option("--per-line", is_flag=True, help="Print each pair's F1, not the means.")
 @options.format_option()
 @options.with_store
@@ -138,7 +143,7 @@ def rouge(
 ) -> None:
     """Score two text files with one summary on each line, in percent. Needs no store.
 
-    Within a line, <n> separates sentences, which matters only to rougeLsum.
+    Tokens such as <n> and <q> end a sentence, and are not counted as words.
 
     \b
     structdb rouge references.txt candidates.txt
@@ -163,6 +168,7 @@ def rouge(
 
 def _aligned_lines(references: str, candidates: str) -> tuple[list[str], list[str]]:
     """A blank candidate is an empty summary; a line that is blank in both files is no pair."""
+    from structdb.overlap.lines import break_at_separators
     from structdb.textfile import read_text
 
     first, second = (read_text(path).removesuffix("\n").split("\n") for path in (references, candidates))
@@ -180,4 +186,4 @@ def _aligned_lines(references: str, candidates: str) -> tuple[list[str], list[st
         raise BadInput(f"{references} is empty.")
     if blank := [n for n, reference, _ in pairs if not reference.strip()]:
         raise BadInput(f"{references}, line {blank[0]}: the reference is blank. Are the two files aligned?")
-    return [a.replace("<n>", "\n") for _, a, _ in pairs], [b.replace("<n>", "\n") for _, _, b in pairs]
+    return [break_at_separators(a) for _, a, _ in pairs], [break_at_separators(b) for _, _, b in pairs]

@@ -10,19 +10,20 @@ from itertools import groupby
 from pathlib import Path
 
 from structdb import tables
-from structdb.errors import Note, NotFound, UsageError
+from structdb.errors import Note, UsageError
+from structdb.evaluation.batch import select, summary_text
 from structdb.evaluation.experiment import choose_items
 from structdb.evaluation.items import subject_of
-from structdb.evaluation.texts import run_summaries
 from structdb.export.names import file_names
 from structdb.export.registry import VIEW_OPTIONS, Format, Piece, Record
 from structdb.export.sources import named_ids, read_subjects
 from structdb.metrics.plan import Plan
 from structdb.metrics.registry import as_feature
+from structdb.store import runs
 from structdb.store.engines.connection import Connection
-from structdb.summarizers.registry import Settings
-from structdb.summarizers.selection import Budget
-from structdb.text.tokens import MAX_TOKEN_LENGTH, first_words
+from structdb.store.run_texts import run_summaries
+from structdb.summarizers.training import Example
+from structdb.text.tokens import MAX_TOKEN_LENGTH
 
 _EVAL = """<EVAL ID="{number}">
 <MODEL-ROOT>references</MODEL-ROOT>
@@ -66,10 +67,7 @@ class Rouge(Format):
     def _from_run(self, db: Connection, run: int) -> Iterator[Piece]:
         if self.keys or len(self.given) > 1:
             raise UsageError("A run has its own items, methods and view, so --run goes with no other choice.")
-        stored = dict(db.rows("SELECT id, skipped FROM run WHERE status <> 'running'"))
-        if run not in stored:
-            raise NotFound(f"There is no run {run}. See: structdb runs")
-        self.skipped |= json.loads(stored[run])
+        self.skipped |= runs.read(db, run).skipped
         for about, rows in groupby(run_summaries(db, run), lambda r: (r["item"], r["key"], r["reference"])):
             yield _piece(*about, {row["method"]: row["summary"] for row in rows})
 
@@ -92,14 +90,11 @@ class Rouge(Format):
         by_subject = {subject_of(item): item for item in items.kept}
         for subject, _, view, reference in read_subjects(db, plan, list(by_subject), items.entries):
             assert reference is not None
-            item, summaries = by_subject[subject], {}
-            budget = config.budget or Budget(words=item.reference_words)
-            for method in config.chosen:
-                given = reference if method.reads_reference else None
-                settings = Settings(config.seed, config.model_for(method), reference=given)
-                units, counts = method.select(view, budget, settings, cut=True).result()
-                texts = (view.text[unit] for unit in units.tolist())
-                summaries[method.name] = "\n".join(map(first_words, texts, counts.tolist()))
+            item = by_subject[subject]
+            example = Example(item, view, reference)
+            summaries = {
+                m.name: summary_text(view, *select(config, m, example).result()) for m in config.chosen
+            }
             yield _piece(item.id, item.key, "\n".join(reference.sentences), summaries)
 
     def write_part(self, pieces: Iterable[Piece], folder: Path, part: str | None) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from flask import Blueprint, Response, current_app
@@ -55,7 +55,7 @@ def _choice(name: str, choices: list[str], default: str) -> str:
     return value
 
 
-def _contest(result: Result, method: str, measure: str) -> dict[str, Any]:
+def _contest(result: Result, method: str, measure: str) -> dict[str, object]:
     """One method against the baseline, item by item."""
     rows = result.per_item[result.per_item["measure"] == measure].set_index("item")
     own, base = (100 * rows[rows["method"] == name][result.statistic] for name in (method, result.baseline))

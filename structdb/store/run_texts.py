@@ -45,7 +45,7 @@ def _summaries(db: Connection, run: int, items: list[str]) -> dict[tuple[str, st
     ):
         lines[item, method].append(text)
     for item, method, kept, words, text in db.rows(
-        "SELECT item, method, min(kept), sum(words), string_agg(text, ' ' ORDER BY id) FROM ("
+        "SELECT item, method, min(kept), sum(words), string_agg(text, chr(10) ORDER BY id) FROM ("
         "SELECT r.item, r.method, r.position, r.words AS kept, s.words, s.text, s.id "
         f"FROM run_sentence r JOIN sentence s ON s.id = r.sentence_id WHERE {mine} UNION ALL "
         "SELECT r.item, r.method, r.position, r.words, s.words, s.text, s.id "

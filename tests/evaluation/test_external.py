@@ -2,6 +2,7 @@ import json
 
 import pandas as pd
 import pytest
+from rouge_score.rouge_scorer import RougeScorer
 
 import structdb
 from structdb.errors import BadInput, UsageError
@@ -107,3 +108,51 @@ def test_one_row_of_a_dataframe_is_scored_without_an_interval(three):
 def test_a_slip_in_an_option_is_named(three, options, cause):
     with pytest.raises(UsageError, match=cause):
         three.experiment(**options)
+
+
+SENTENCES = ("Dogs sleep a lot.", "Mr. Smith's cats chase mice.")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{} {}",
+        "{}<n>{}",
+        "{}<q>{}",
+        "<S> {} </S> <S> {} </S>",
+        "<t> {} </t>\n<t> {} </t>",
+        "<pad> {} [X_SEP] {}</s>",
+    ],
+)
+def test_a_summary_scores_the_same_however_its_sentences_are_marked(duck, run, tmp_path, form):
+    reference, summary = " ".join(SENTENCES[::-1]), form.format(*SENTENCES)
+    add(duck, document(BODY, BODY, abstract=reference))
+    # Every word and sentence is there, but the longest subsequence of the whole is 6 of 10 words.
+    expected = {"rouge1": 100, "rougeL": 60, "rougeLsum": 100}
+    for variant in ("standard", "rouge-score"):
+        result = duck.evaluate([{"key": "doc", "summary": summary}], measures="rougeLsum", rouge=variant)
+        assert dict(result.table.loc["outside", list(expected)]) == pytest.approx(expected)
+    scores = structdb.rouge([reference], [summary], measures=expected)
+    assert dict(100 * scores.loc[0, list(expected)]) == pytest.approx(expected)
+    assert structdb.rouge([reference], [summary]).rouge1[0] == 1
+    (tmp_path / "r").write_text(reference)
+    (tmp_path / "c").write_text(summary.replace("\n", " "))
+    done = run("rouge", tmp_path / "r", tmp_path / "c", "--measures", "rougeLsum", "--format", "json")
+    assert json.loads(done.stdout)[-1] == {"measure": "rougeLsum", "precision": 100, "recall": 100, "f1": 100}
+
+
+def test_the_rouge_score_variant_reads_strings_as_that_package_does():
+    reference, summary = "\n".join(SENTENCES[::-1]), "<n>".join(SENTENCES)
+    ours = structdb.rouge([reference], [summary], variant="rouge-score", measures="rouge1,rougeLsum")
+    for measure, score in RougeScorer(["rouge1", "rougeLsum"]).score(reference, summary).items():
+        assert ours[measure][0] == pytest.approx(score.fmeasure) != 1
+
+
+def test_our_paragraphs_are_split_into_sentences_too(duck):
+    add(
+        duck,
+        document("Mice run from the dogs. The cats run from mice.", abstract="The cats run from the dogs."),
+    )
+    options = {"methods": "lead", "measures": "rougeLsum", "words": 10, "statistic": "recall"}
+    # "run from the dogs" and "the cats run from" together cover the reference.
+    assert duck.experiment(unit="paragraph", **options).table.loc["lead", "rougeLsum"] == 100
