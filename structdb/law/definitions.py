@@ -1,0 +1,169 @@
+"""The terms that an act defines: in its definitions article, and in passing, as in "(‘the Agency’)"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from structdb.law.wording import Wording
+from structdb.text.columns import Tokenized
+from structdb.text.language import get_language
+
+_OPENING, _CLOSING = "‘“„«\"'", "’”“»\"'`´"
+_INNER_APOSTROPHE = r"(?<=\w)['’](?=\w)|(?<=s)['’](?= [\w -]{1,40}['’](?!\w))"  # ‘workers’ union’
+_IN_TERM = rf"[^{_OPENING}{_CLOSING}]|{_INNER_APOSTROPHE}"
+_QUOTED = rf"[{_OPENING}](?<!\w.) ?([^\W_](?:{_IN_TERM}){{0,120}}+)[{_CLOSING}](?!\w)"
+_NOT_TERM = "[^‘“„«;]"
+_TERM = re.compile(_QUOTED)
+_LONGEST_PLAIN_TERM = 8  # words
+
+
+class Definition(NamedTuple):
+    term: str
+    text: str  # the definition with its sub-points, a line each; for a short name, the sentence that gives it
+    paragraph: int
+    sentence: int
+
+
+class _Patterns:
+    def __init__(self, language: str) -> None:
+        words = Wording(language, "definitions")
+        terms = (
+            rf"(?P<terms>{_QUOTED}(?:,? \(?(?:{words['or']} )?(?:{words['article']} ?)?{_QUOTED}\)?){{0,5}})"
+        )
+        self.titles = words.anywhere("titles")
+        self.lead_in = words.anywhere("lead_in")
+        self.terms = re.compile(terms, re.IGNORECASE)
+        self.opening_terms = re.compile(rf"(?:{words['announces']} ?)?{terms}", re.IGNORECASE)
+        means = rf"{words['means']}(?=[ ,:])"
+        self.plain_term = re.compile(rf"(?P<term>[^\W\d][^,.:;]{{1,80}}?)(?:(?P<colon> ?:) ?\S| {means})")
+        aside = rf",{_NOT_TERM}{{1,160}},| {words['qualifier']} {_NOT_TERM}{{1,120}}?"
+        self.means = re.compile(rf"(?: \([^()]{{1,60}}\))?(?:{aside})?[ ,:]+{means}", re.IGNORECASE)
+        self.means_before = re.compile(rf"{words['means_before']}:? ?$", re.IGNORECASE)
+        article = rf"(?:{words['article']} ?)?"
+        self.hereinafter = re.compile(rf"{words['hereinafter']}[,:]? {article}$", re.IGNORECASE)
+        self.bracket = re.compile(rf"\({article}$", re.IGNORECASE)
+        self.plain_name = re.compile(rf"\({words['hereinafter']} {article}([^(){_OPENING},]{{2,60}})\)")
+        self.article = re.compile(rf"^{words['article']}(?: |(?<=’))")
+        self.cue: str = words.entries["cue"]
+
+
+@cache
+def _patterns(language: str) -> _Patterns:
+    return _Patterns(language)
+
+
+def definitions(document: Tokenized) -> list[Definition]:
+    """In reading order. The preamble defines nothing, and what an act quotes is another act's."""
+    if document.info.kind != "act" or "definitions" not in get_language(document.info.language).data:
+        return []
+    return list(_Reader(document).read())
+
+
+class _Reader:
+    def __init__(self, document: Tokenized) -> None:
+        self.document = document
+        self.patterns = _patterns(document.info.language)
+        self.texts: list[str] = document.sentences.text.tolist()
+        self.starts = np.searchsorted(document.sentences.paragraph, np.arange(len(document.paragraphs) + 1))
+
+    def read(self) -> Iterator[Definition]:
+        document, sections, kinds = self.document, self.document.sections, self.document.paragraphs.kind
+        is_enacted = ((kinds == "text") | (kinds == "item")) & (sections.kind != "preamble")[
+            document.paragraphs.section
+        ]
+        titled = np.array(
+            [bool(title and self.patterns.titles.search(title)) for title in sections.title], bool
+        )
+        in_glossary = (titled[document.paragraphs.section] & is_enacted).tolist()
+        rows = np.flatnonzero(is_enacted[document.sentences.paragraph])
+        texts, cue = self.texts, self.patterns.cue
+        for sentence, paragraph in zip(
+            rows.tolist(), document.sentences.paragraph[rows].tolist(), strict=True
+        ):
+            text = texts[sentence]
+            # Nearly all sentences end here. Written out, these tests are ten times quicker than a pattern.
+            if (
+                in_glossary[paragraph] or "‘" in text or "«" in text or "„" in text or "“" in text
+                or '"' in text or "'" in text or cue in text
+            ):  # fmt: skip
+                found = dict(self._in_sentence(sentence, paragraph, in_glossary[paragraph]))
+                yield from (Definition(term, text, paragraph, sentence) for term, text in found.items())
+
+    def _in_sentence(self, sentence: int, paragraph: int, in_glossary: bool) -> Iterator[tuple[str, str]]:
+        text, patterns = self.texts[sentence], self.patterns
+        at = 0
+        if sentence == self.starts[paragraph] and (entry := self._entry(text, paragraph, in_glossary)):
+            terms, at = entry
+            whole = self._with_sub_points(sentence, paragraph)
+            yield from ((term, whole) for term in terms)
+        while match := patterns.terms.search(text, at):
+            at = match.end()
+            before = text[max(0, match.start() - 120) : match.start()]
+            if patterns.means.match(text, at) or patterns.means_before.search(before):
+                whole = self._with_sub_points(sentence, paragraph) if text.endswith(":") else text
+                yield from ((term, whole) for term in _terms(match))
+            elif patterns.hereinafter.search(before[-60:]) or (
+                # In an annex, a word in brackets is mostly a translation or a code.
+                text.startswith(")", at)
+                and patterns.bracket.search(before[-6:])
+                and not self._in_annex(paragraph)
+            ):
+                yield from ((patterns.article.sub("", term), text) for term in _terms(match))
+        if patterns.cue in text:
+            yield from ((name, text) for name in patterns.plain_name.findall(text))
+
+    def _entry(self, text: str, paragraph: int, in_glossary: bool) -> tuple[list[str], int] | None:
+        """The terms that open an entry in a list of definitions, and where they end."""
+        if quoted := self.patterns.opening_terms.match(text):
+            is_entry = (
+                in_glossary or self.patterns.means.match(text, quoted.end()) or self._is_listed(paragraph)
+            )
+            return (_terms(quoted), quoted.end()) if is_entry else None
+        plain = self.patterns.plain_term.match(text) if in_glossary else None
+        if not plain or len(plain["term"].split()) > _LONGEST_PLAIN_TERM or _TERM.search(plain["term"]):
+            return None
+        if self.patterns.lead_in.search(text) or (plain["colon"] and not self._is_listed(paragraph)):
+            return None
+        return [plain["term"]], plain.end("term")
+
+    def _is_listed(self, paragraph: int) -> bool:
+        """Whether the paragraph is an item under "the following definitions apply:"."""
+        lead_in = self.document.paragraphs.lead_in[paragraph]
+        return lead_in >= 0 and bool(self.patterns.lead_in.search(self._text(lead_in)[-200:]))
+
+    def _in_annex(self, paragraph: int) -> bool:
+        return bool(self._annexes[self.document.paragraphs.section[paragraph]] >= 0)
+
+    @cached_property
+    def _annexes(self) -> np.ndarray:
+        return self.document.nearest(self.document.sections.kind == "annex")
+
+    def _text(self, paragraph: int) -> str:
+        return " ".join(self.texts[self.starts[paragraph] : self.starts[paragraph + 1]])
+
+    def _with_sub_points(self, sentence: int, paragraph: int) -> str:
+        paragraphs = self.document.paragraphs
+        lines = [" ".join(self.texts[sentence : self.starts[paragraph + 1]])]
+        inside = {paragraph}
+        for at in range(paragraph + 1, len(paragraphs)):
+            if paragraphs.section[at] != paragraphs.section[paragraph]:
+                break
+            label, text = paragraphs.label[at], self._text(at)
+            # A paragraph without a label goes on with a definition that has not ended.
+            goes_on = not label and not lines[-1].endswith((".", ";")) and not _TERM.match(text)
+            if paragraphs.lead_in[at] not in inside and not goes_on:
+                break
+            if _TERM.match(text) and self._is_listed(at):
+                break
+            inside.add(at)
+            lines.append(f"{label} {text}" if label else text)
+        return "\n".join(lines)
+
+
+def _terms(match: re.Match[str]) -> list[str]:
+    return [term.rstrip(",: ") for term in _TERM.findall(match["terms"])]
