@@ -13,11 +13,11 @@ from structdb.api.maintenance import Maintenance
 from structdb.api.options import SummaryOptions
 from structdb.api.reading import Reading
 from structdb.api.scores import Scores
-from structdb.api.signatures import checked
 from structdb.api.sql import Queries
 from structdb.api.summaries import Summaries
 from structdb.arguments import FilePath, Names, Paths, names, one_of
 from structdb.errors import StructdbError
+from structdb.signatures import checked
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
-from structdb.api.signatures import checked
 from structdb.arguments import FilePath
 from structdb.errors import UsageError
+from structdb.signatures import checked
 from structdb.store.database import Database
 
 if TYPE_CHECKING:

@@ -82,7 +82,8 @@ def _contents(path: Path) -> Iterator[Source | Problem]:
     size, done = _size(path), 0
     held, position = None, 0
     try:
-        with io.BufferedReader(io.FileIO(path), HEAD) as file:
+        file: io.BufferedReader = io.BufferedReader(io.FileIO(path), HEAD)
+        with file:
             for found in Unpacker(size).unpack(_shown(path), _shown(path.name), file):
                 if held:
                     yield replace(held, weight=position - done)

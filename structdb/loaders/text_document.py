@@ -6,9 +6,8 @@ from itertools import islice
 
 from structdb.document import Document, Paragraph, Section
 from structdb.errors import BadInput
-from structdb.loaders.keys import fallback_key
+from structdb.loaders.keys import bare_key, fallback_key
 from structdb.text.language import LANGUAGES, require_language
-from structdb.text.normalize import normalize
 
 
 def texts(sections: Iterable[Section]) -> Iterable[str]:
@@ -52,7 +51,7 @@ def text_document(
         keywords = re.split("[,;]", keywords)
     words = keywords if isinstance(keywords, list) else []
     return Document(
-        key=normalize(key) or fallback_key(filename, "\n".join([title, *texts(sections)])),
+        key=bare_key(key) or fallback_key(filename, "\n".join([title, *texts(sections)])),
         language=language_of(sections, title, language),
         kind="text",
         title=title,

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from lxml import html
 
@@ -72,6 +72,13 @@ class Cellar:
             ?text cdm:act_consolidated_based_on_resource_legal ?act ; cdm:resource_legal_id_celex ?celex ."""
         return sorted((row.get("celex", "") for row in self._select("?celex", pattern)), reverse=True)
 
+    def numbers_of(self, eli_path: str) -> list[str]:
+        """The CELEX numbers of the works with this ELI."""
+        pattern = f"""
+            ?work cdm:resource_legal_eli {_literal(f"http://data.europa.eu/eli/{eli_path}/oj", "anyURI")} ;
+                  cdm:resource_legal_id_celex ?celex ."""
+        return [unquote(row.get("celex", "")) for row in self._select("?celex", pattern)]
+
     def _select(self, variables: str, pattern: str) -> Iterator[dict[str, str]]:
         """Every row. Cellar can cut a page short unannounced, so only a page of nothing new is the end."""
         seen: set[tuple[tuple[str, str], ...]] = set()
@@ -130,8 +137,8 @@ def _within(step: str, error: FetchError) -> FetchError:
     return (FetchError if isinstance(error, Absent) else type(error))(f"{step}: {error}")
 
 
-def _literal(text: str) -> str:
-    return f"{json.dumps(text)}^^xsd:string"
+def _literal(text: str, type_: str = "string") -> str:
+    return f"{json.dumps(text)}^^xsd:{type_}"
 
 
 def _rows(reply: Reply) -> list[tuple[tuple[str, str], ...]]:

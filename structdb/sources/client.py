@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Self, TypeVar
@@ -18,6 +18,7 @@ from structdb.version import __version__
 
 ATTEMPTS = 5
 LONGEST_WAIT = 900  # seconds of Retry-After that are sat out
+_MOST_REDIRECTS = 20
 _TIMEOUT = httpx.Timeout(120, connect=15)
 
 T = TypeVar("T")
@@ -83,9 +84,7 @@ class Client:
             raise UsageError(f"The delay must be between 0 and {LONGEST_WAIT} seconds, not {delay}.")
         self._delay = delay
         self._not_before = 0.0
-        self._http = httpx.Client(
-            headers={"User-Agent": f"structdb/{__version__}"}, timeout=_TIMEOUT, follow_redirects=True
-        )
+        self._http = httpx.Client(headers={"User-Agent": f"structdb/{__version__}"}, timeout=_TIMEOUT)
 
     def __enter__(self) -> Self:
         return self
@@ -114,7 +113,8 @@ class Client:
 
     def _request(self, url: str, params: Query | None, headers: Mapping[str, str] | None) -> Reply:
         try:
-            with self._http.stream("GET", url, params=params, headers=headers) as response:
+            request = self._http.build_request("GET", url, params=params, headers=headers)
+            with closing(self._follow(request)) as response:
                 reply = Reply(response.status_code, str(response.url), response.headers, _body(response))
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise Unreachable(f"cannot connect to {httpx.URL(url).host} ({error})") from None
@@ -135,6 +135,18 @@ class Client:
         if reply.status in (200, 300):
             return reply
         raise failure(status)
+
+    def _follow(self, request: httpx.Request) -> httpx.Response:
+        """The answer at the end of any redirects, which never leave HTTPS: Cellar's own name http://."""
+        for _ in range(_MOST_REDIRECTS):
+            response = self._http.send(request, stream=True)
+            if response.next_request is None:
+                return response
+            response.close()
+            secure, request = request.url.scheme == "https", response.next_request
+            if secure and request.url.scheme == "http":
+                request.url = request.url.copy_with(scheme="https")
+        raise httpx.TooManyRedirects(f"more than {_MOST_REDIRECTS}")
 
 
 def _body(response: httpx.Response) -> bytes:

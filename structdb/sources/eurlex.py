@@ -4,32 +4,36 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from html import escape
 from itertools import islice
-from pathlib import Path
 
-from structdb.document import Document
+from structdb.arguments import FilePath, listed
+from structdb.document import Document, Paragraph
 from structdb.errors import BadInput, UsageError
 from structdb.loaders import Source, read
-from structdb.loaders.eurlex.celex import celex_from_eli, find_celex, work_key
+from structdb.loaders.eurlex.celex import consolidates, consolidation_key, find_celex, parse_eli, work_key
 from structdb.loaders.summaries.html import META_COVERS, META_ID
+from structdb.signatures import checked
 from structdb.sources.cellar import Cellar
-from structdb.sources.client import Absent, Client, address
-from structdb.sources.folder import FetchReport, Folder, Progress
+from structdb.sources.client import Absent, Client, FetchError, TurnedAway, Unavailable, address
+from structdb.sources.folder import FetchReport, Folder, Progress, check_limit
 from structdb.text.language import get_language
 
 CELLAR_URL = "https://publications.europa.eu"
 DELAY = 0.5
 _CONSOLIDATIONS_TRIED = 5
+_LONGEST_NOTICE = 150  # words
 _LEGISSUM_ID = re.compile(r"\w[\w-]{0,60}", re.ASCII)
 _END_OF_HEAD = re.compile(rb"</head\s*>|<body[\s>]|\Z", re.IGNORECASE)
 
 
+@checked
 def fetch_eurlex(
-    celex: Iterable[str] = (),
+    celex: str | Iterable[str] = (),
     *,
-    out: str | Path,
+    out: FilePath,
     language: str = "en",
     summaries: bool = False,
     limit: int | None = None,
@@ -43,10 +47,10 @@ def fetch_eurlex(
     `summaries` adds their summaries or, if no act is named, all summaries in the language: the first
     `limit` of them, each with every act that it covers.
     """
-    names = [celex] if isinstance(celex, str) else celex
-    named = dict.fromkeys(_number(name) or name for name in names)
+    named = dict.fromkeys(name if parse_eli(name) else find_celex(name) or name for name in listed(celex))
     if not named and not summaries:
         raise UsageError("Nothing to fetch. Give CELEX numbers, such as 32016R0679, or ask for summaries.")
+    check_limit(limit, summaries, "summaries")
     code = get_language(language).code
     base = address(base_url, "STRUCTDB_CELLAR_URL") or CELLAR_URL
     sparql = address(sparql_url, "STRUCTDB_SPARQL_URL") or f"{base}/webapi/rdf/sparql"
@@ -55,28 +59,50 @@ def fetch_eurlex(
         folder = Folder(out, progress)
         folder.total = len(named)
         with folder.run():
+            works = []
             for name in named:
                 with folder.item(name):
-                    if not _number(name):
-                        raise BadInput("not a CELEX number, such as 32016R0679, or an act's ELI address")
-                    _keep_act(cellar, folder, name)
-            works = [work_key(name) for name in named if _number(name)]
+                    number = _number(cellar, folder, name)
+                    works.append(work_key(re.sub(r"R\(\d\d\)$", "", number)))  # a corrigendum has no summary
+                    document = _keep_act_or_consolidation(cellar, folder, number)
+                    if number.startswith("0"):  # only its page is sure of the act's sector
+                        works[-1] = document.work_key
             if summaries and (works or not named):
                 _keep_summaries(cellar, folder, works, limit)
     return folder.report
 
 
-def _number(name: str) -> str | None:
-    return celex_from_eli(name) or find_celex(name)
+def _number(cellar: Cellar, folder: Folder, name: str) -> str:
+    """The CELEX number of the very text that `name` stands for."""
+    eli = parse_eli(name)
+    if eli is None:
+        if celex := find_celex(name):
+            return celex
+        raise BadInput("not a CELEX number, such as 32016R0679, or an act's ELI address")
+    act = eli.act
+    if eli.is_namesake or eli.is_corrigendum:
+        try:
+            found = [celex for celex in cellar.numbers_of(eli.path) if find_celex(celex) == celex]
+        except (Unavailable, TurnedAway):
+            raise
+        except FetchError:
+            found = []
+        if len(found) == 1:
+            act = found[0]
+        elif eli.is_corrigendum:
+            raise BadInput(f"the catalogue has no one text for it. Give its CELEX number, such as {act}R(01)")
+        else:
+            folder.report.substituted[name] = f"not in the catalogue, so taken as {act}. Check its title"
+    return consolidation_key(act, eli.day) if eli.day else act
 
 
 def _keep_summaries(cellar: Cellar, folder: Folder, works: list[str], limit: int | None) -> None:
     catalogue = cellar.summaries(works)
-    listed = {work_key(act) for acts in catalogue.values() for act in acts}
+    summarised = {work_key(act) for acts in catalogue.values() for act in acts}
     folder.report.missing |= {
         f"summary of {work}": f"the catalogue lists none in '{cellar.language}'"
         for work in works
-        if work not in listed
+        if work not in summarised
     }
     chosen = list(islice(catalogue.items(), limit))
     folder.total += len(chosen)
@@ -109,24 +135,39 @@ def _summary_with_links(cellar: Cellar, legissum: str, acts: list[str]) -> bytes
     return _END_OF_HEAD.sub(lambda end: metas.encode() + end[0], cellar.summary(legissum), count=1)
 
 
-def _keep_act(cellar: Cellar, folder: Folder, celex: str) -> None:
+def _keep_act(cellar: Cellar, folder: Folder, celex: str, stands_in: bool = False) -> Document:
+    def check(filename: str, data: bytes) -> Document:
+        document = _check(("act", "judgment"), cellar.language, filename, data)
+        if stands_in and _is_notice(document):
+            raise Absent("it is a notice of repeal")
+        return document
+
     filename = re.sub(r"[^\w()-]", "_", celex) + f".{cellar.language}.html"
-    folder.keep(filename, partial(cellar.act, celex), partial(_check, ("act", "judgment"), cellar.language))
+    return folder.keep(filename, partial(cellar.act, celex), check)
 
 
-def _keep_act_or_consolidation(cellar: Cellar, folder: Folder, celex: str) -> None:
+def _keep_act_or_consolidation(cellar: Cellar, folder: Folder, celex: str) -> Document:
     """Acts older than a language's accession, and some long ones, have HTML only as consolidated."""
     try:
-        _keep_act(cellar, folder, celex)
-    except (Absent, BadInput):
-        texts = [text for text in cellar.consolidations(celex) if text != celex and work_key(text) == celex]
-        for text in texts[:_CONSOLIDATIONS_TRIED]:
-            try:
-                _keep_act(cellar, folder, text)
-            except (Absent, BadInput):
-                continue
-            return
+        return _keep_act(cellar, folder, celex)
+    except (Absent, BadInput) as error:
+        try:
+            texts = [] if celex.startswith("0") else cellar.consolidations(celex)
+        except FetchError as failure:
+            raise type(failure)(f"{error}; {failure}") from None
+        for text in [text for text in texts if consolidates(text, celex)][:_CONSOLIDATIONS_TRIED]:
+            with suppress(Absent, BadInput):
+                document = _keep_act(cellar, folder, text, stands_in=True)
+                folder.report.substituted[celex] = f"Cellar has no text of the original, so {text} stands in"
+                return document
         raise
+
+
+def _is_notice(document: Document) -> bool:
+    """The last consolidation of a repealed act has a line or two in place of its articles."""
+    nodes = list(document.walk())
+    words = sum(len(node.text.split()) for node in nodes if isinstance(node, Paragraph))
+    return words < _LONGEST_NOTICE and all(node.kind != "article" for node in nodes)
 
 
 def _check(kinds: tuple[str, ...], language: str, filename: str, data: bytes) -> Document:

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from structdb.atomic import atomic_path
+from structdb.arguments import FilePath
+from structdb.atomic import atomic_path, check_output
 from structdb.document import Document
 from structdb.errors import BadInput, UsageError
 from structdb.sources.client import Absent, FetchError, Forbidden, TurnedAway, Unavailable, Unreachable
@@ -25,6 +26,7 @@ class FetchReport:
     skipped: list[Path] = field(default_factory=list)  # already in the folder
     missing: dict[str, str] = field(default_factory=dict)  # in the catalogue, but without a text
     failed: dict[str, str] = field(default_factory=dict)
+    substituted: dict[str, str] = field(default_factory=dict)  # what was saved in place of a text, and why
     stopped: str | None = None  # why the run ended early
 
     @property
@@ -38,20 +40,23 @@ class FetchReport:
         return f"{self.folder}: {counts}, {len(self.failed)} failed"
 
     def notes(self) -> list[str]:
-        """A line for each thing that was not saved."""
-        lines = [f"{name}: {cause}" for name, cause in (self.missing | self.failed).items()]
+        """A line for each thing that was not saved as asked."""
+        lines = [
+            f"{name}: {cause}" for name, cause in (self.substituted | self.missing | self.failed).items()
+        ]
         if self.stopped:
             lines.append(f"Stopped early: {self.stopped}. Saved files are kept; run it again to go on.")
         return lines
 
 
 class Folder:
-    def __init__(self, path: str | Path, progress: Progress | None) -> None:
+    def __init__(self, path: FilePath, progress: Progress | None) -> None:
         self.report = FetchReport(Path(path).expanduser())
         self.total = 0
         self._done = 0
         self._unanswered = 0
         self._progress = progress
+        check_output(path, overwrite=True)
         try:
             self.report.folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -90,6 +95,7 @@ class Folder:
     ) -> Document:
         """The document in `filename`, downloaded unless a copy that passes `check` is there."""
         path = self.report.folder / filename
+        check_output(path, overwrite=True)  # before it is opened: it may be a link to a store
         with suppress(OSError, BadInput, Absent):
             document = check(filename, path.read_bytes())
             self.report.skipped.append(path)
@@ -100,3 +106,10 @@ class Folder:
             temporary.write_bytes(data)
         self.report.saved.append(path)
         return document
+
+
+def check_limit(limit: int | None, applies: bool, to: str) -> None:
+    if limit is not None and limit < 1:
+        raise UsageError(f"The limit must be 1 or more, not {limit}.")
+    if limit is not None and not applies:
+        raise UsageError(f"A limit applies only to {to}. Leave it out.")

@@ -7,14 +7,15 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from urllib.parse import unquote
 
+from structdb.arguments import FilePath, listed
 from structdb.document import Document
 from structdb.errors import BadInput, UsageError
 from structdb.loaders import Source, read
+from structdb.signatures import checked
 from structdb.sources.client import Client, FetchError, Query, Reply, Unavailable, address
-from structdb.sources.folder import FetchReport, Folder, Progress
+from structdb.sources.folder import FetchReport, Folder, Progress, check_limit
 
 JOURNALS_URL = "https://journals.plos.org"
 SEARCH_URL = "https://api.plos.org/search"
@@ -39,10 +40,11 @@ _SITES = {
 }
 
 
+@checked
 def fetch_plos(
-    dois: Iterable[str] = (),
+    dois: str | Iterable[str] = (),
     *,
-    out: str | Path,
+    out: FilePath,
     query: str | None = None,
     limit: int | None = None,
     base_url: str | None = None,
@@ -51,9 +53,10 @@ def fetch_plos(
     progress: Progress | None = None,
 ) -> FetchReport:
     """Save the JATS XML of `dois`, and of the first `limit` articles that a Solr `query` finds, in `out`."""
-    named = [dois] if isinstance(dois, str) else list(dois)
+    named = listed(dois)
     if not named and not query:
         raise UsageError("Nothing to fetch. Give DOIs, such as 10.1371/journal.pmed.0020124, or a query.")
+    check_limit(limit, bool(query), "the results of a query")
     base = address(base_url, "STRUCTDB_PLOS_URL")
     # Whoever names a mirror does not expect requests to PLOS itself.
     search = address(search_url, "STRUCTDB_PLOS_SEARCH_URL") or (f"{base}/search" if base else SEARCH_URL)

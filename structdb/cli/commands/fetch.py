@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
+from structdb.atomic import protect
 from structdb.cli.app import cli
 from structdb.cli.output import note
-from structdb.errors import UsageError
 from structdb.progress import bar
+from structdb.textfile import read_text
 
 if TYPE_CHECKING:
     from structdb import FetchReport
@@ -48,7 +49,7 @@ def fetch() -> None:
 @_delay
 @click.option("--base-url", metavar="URL", help="The journals' site; else $STRUCTDB_PLOS_URL.")
 @click.option("--search-url", metavar="URL", help="The search service; else $STRUCTDB_PLOS_SEARCH_URL.")
-def plos(dois: tuple[str, ...], listed: Path | None, **options: Any) -> None:
+def plos(dois: tuple[str, ...], listed: Path | None, **options: object) -> None:
     """Download PLOS articles as JATS XML, by DOI or by a search.
 
     \b
@@ -71,7 +72,7 @@ def plos(dois: tuple[str, ...], listed: Path | None, **options: Any) -> None:
 @_delay
 @click.option("--base-url", metavar="URL", help="Cellar; else $STRUCTDB_CELLAR_URL.")
 @click.option("--sparql-url", metavar="URL", help="Its catalogue; else $STRUCTDB_SPARQL_URL.")
-def eurlex(celex: tuple[str, ...], listed: Path | None, **options: Any) -> None:
+def eurlex(celex: tuple[str, ...], listed: Path | None, **options: object) -> None:
     """Download EU acts by CELEX number, or summaries with their acts.
 
     \b
@@ -84,7 +85,7 @@ def eurlex(celex: tuple[str, ...], listed: Path | None, **options: Any) -> None:
     _finish(run_fetch(fetch_eurlex, celex=[*celex, *_names(listed)], **options))
 
 
-def run_fetch(download: Callable[..., FetchReport], **arguments: Any) -> FetchReport:
+def run_fetch(download: Callable[..., FetchReport], **arguments: object) -> FetchReport:
     """Download under a progress bar, then name on stderr what was not saved."""
     shown = 0.0
 
@@ -102,10 +103,10 @@ def run_fetch(download: Callable[..., FetchReport], **arguments: Any) -> FetchRe
 
 
 def _names(path: Path | None) -> list[str]:
-    try:
-        return path.read_text(encoding="utf-8-sig").split() if path else []
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8, with one name a line.") from None
+    if path is None:
+        return []
+    protect(path, "one of this command's inputs")
+    return read_text(path).split()
 
 
 def _finish(report: FetchReport) -> None:

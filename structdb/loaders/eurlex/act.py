@@ -1,10 +1,18 @@
 """From a page's lines to its Document: language, title, key and tree."""
 
 import re
+import warnings
 
 from structdb.document import Document
-from structdb.errors import BadInput
-from structdb.loaders.eurlex.celex import celex_from_eli, celex_from_title, find_celex, work_key
+from structdb.errors import BadInput, Note
+from structdb.loaders.eurlex.celex import (
+    celex_from_title,
+    consolidates,
+    find_celex,
+    find_every_celex,
+    parse_eli,
+    work_key,
+)
 from structdb.loaders.eurlex.lines import MASTHEAD, TITLE, UNKNOWN, Line, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.preamble import starts_preamble
@@ -38,9 +46,7 @@ def make_document(
     key = (
         key
         or page.celex
-        or find_celex(filename)
-        or (None if "corrigendum" in page.eli else celex_from_eli(page.eli))
-        or (celex_from_title(page.title, language) if kind == "act" else None)
+        or _implied_key(page, filename, language, kind)
         or fallback_key(filename, " ".join([page.title, *(text for _, text, _ in lines)]))
     )
     if key.startswith("6") and find_celex(key) == key:  # the sector of case law
@@ -54,11 +60,35 @@ def make_document(
         kind=kind,
         title=page.title or next(filter(None, (section.label or section.title for section in sections)), ""),
         sections=sections,
-        work_key=work_key(key),
+        work_key=next((act for act in page.linked_acts if consolidates(key, act)), work_key(key)),
         edition=page.edition,
         published_on=page.published_on,
         left_out=page.left_out,
     )
+
+
+def _implied_key(page: Page, filename: str, language: str, kind: str) -> str | None:
+    """The number that the act's own ELI or title implies, else one in the file's name."""
+    eli, named = parse_eli(page.eli), list(find_every_celex(filename))
+    own = celex_from_title(page.title, language) if kind == "act" else None
+    if eli:
+        own = None if eli.is_corrigendum else eli.act
+    if not own or not named:
+        return own or next(iter(named), None)
+    for celex in named:
+        # Only the name can give the sector, a namesake's suffix or a consolidation's date.
+        same_type = celex[5] == own[5] or not {celex[5], own[5]} & {
+            "R",
+            "L",
+        }  # decisions have several letters
+        if same_type and (celex[1:5], celex[6:10]) == (own[1:5], own[6:10]):
+            return celex
+    warnings.warn(
+        f"{filename}: by its title the act is {own}, not {named[0]} as in the file's name.",
+        Note,
+        stacklevel=2,
+    )
+    return own
 
 
 def _take_title(page: Page, words: Words) -> list[Line]:

@@ -1,45 +1,87 @@
 """CELEX numbers: finding them, and deriving them from ELI addresses and titles."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from structdb.loaders.eurlex.words import words_for
 from structdb.loaders.keys import CELEX
 
-_ELI = re.compile(r"/eli/(reg|dir|dec|reco)(_[a-z]+)?/(\d{4})/(\d{1,5})(\(\d+\))?(?![0-9])", re.IGNORECASE)
+_ELI = re.compile(
+    r"/eli/(?P<path>(?P<kind>reg|dir|dec|reco)(?P<variant>_[a-z]+)?/(?P<year>\d{4})/(?P<number>\d{1,5})(?!\d)"
+    r"(?P<namesake>\(\d+\))?(?P<corrigendum>/corrigendum(?:/[\d-]+(?:\(\d+\))?){0,2})?)"
+    r"(?:/(?P<day>\d{4}-?\d\d-?\d\d))?",
+    re.IGNORECASE,
+)
 _ELI_TYPES = {"reg": "R", "dir": "L", "dec": "D", "reco": "H"}
+_SECTORS = {"A": "2", "P": "2", "X": "4"}  # agreements, acts of joint assemblies, Member States' resolutions
 _NUMBER = re.compile(r"(?<![\d/])(\d{1,4})/(\d{1,4})(?:/([^\W\d]{2,}))?(?![\d/])")
 _LAST_NUMBER = re.compile(r"\((\d{2,4})/(\d{1,4})/([^\W\d]{2,})(?:, [^\W\d]+)*\)$")
 _BEFORE_NUMBER = 120  # characters of a title in which the act names its own type and number
 
 
+class Eli(NamedTuple):
+    """An ELI address. Only Cellar's catalogue knows the CELEX number of a namesake or a corrigendum."""
+
+    act: str  # the CELEX number of the act, without any suffix
+    path: str  # "dec/2012/243(2)", "reg/2016/679/corrigendum/2018-05-23"
+    day: str | None  # of a consolidation: "20160504"
+    is_namesake: bool
+    is_corrigendum: bool
+
+
 def find_celex(text: str) -> str | None:
     """The first CELEX number in a file name or URL, in capitals."""
-    match = CELEX.search(unquote(text))
-    if not match:
-        return None
-    celex = (match["work"] + match["suffix"]).upper().replace("_", "/")
-    return f"0{celex[1:]}-{match['day']}" if match["day"] else celex
+    return next(find_every_celex(text), None)
+
+
+def find_every_celex(text: str) -> Iterator[str]:
+    for match in CELEX.finditer(unquote(text)):
+        celex = (match["work"] + match["suffix"]).upper().replace("_", "/")
+        yield consolidation_key(celex, match["day"]) if match["day"] else celex
+
+
+def consolidation_key(act: str, day: str) -> str:
+    return f"0{act[1:]}-{day}"
+
+
+def consolidates(text: str, act: str) -> bool:
+    """Whether 02016R0679-20160504 is a consolidation of 32016R0679."""
+    return text.startswith(consolidation_key(act, ""))
 
 
 def work_key(celex: str) -> str:
-    """What an act's consolidations share: 02016R0679-20160504 belongs to 32016R0679."""
+    """What an act's consolidations share: 02016R0679-20160504 belongs to 32016R0679.
+
+    A consolidation's number hides its act's sector, and the usual one for its type is taken. Only the
+    page's link to the act shows that a convention, say, was made among the Member States (sector 4).
+    """
     match = CELEX.fullmatch(celex)
     if not match or not celex.startswith("0"):
         return celex
-    work = match["work"][1:] + match["suffix"]
-    # A consolidation hides its act's sector, but the type shows it: A is an international agreement.
-    return ("2" if work[4] == "A" else "1" if work[4] in "EMP" else "3") + work
+    work = match["work"][1:]
+    return ("1" if "/" in work else _SECTORS.get(work[4], "3")) + work + match["suffix"]
+
+
+def parse_eli(url: str) -> Eli | None:
+    match = _ELI.search(unquote(url))
+    if not match:
+        return None
+    letter = "F" if (match["variant"] or "").lower() == "_framw" else _ELI_TYPES[match["kind"].lower()]
+    return Eli(
+        f"3{match['year']}{letter}{int(match['number']):04d}",
+        match["path"].lower(),
+        match["day"] and match["day"].replace("-", ""),
+        bool(match["namesake"]),
+        bool(match["corrigendum"]),
+    )
 
 
 def celex_from_eli(url: str) -> str | None:
     """The act that an ELI address names: data.europa.eu/eli/reg/2004/261/oj is 32004R0261."""
-    match = _ELI.search(unquote(url))
-    if not match:
-        return None
-    kind, variant, year, number, namesake = match.groups()
-    letter = "F" if (variant or "").lower() == "_framw" else _ELI_TYPES[kind.lower()]
-    return f"3{year}{letter}{int(number):04d}" + (f"({int(namesake[1:-1]):02d})" if namesake else "")
+    eli = parse_eli(url)
+    return eli.act if eli else None
 
 
 def celex_from_title(title: str, language: str) -> str | None:

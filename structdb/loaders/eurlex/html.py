@@ -75,6 +75,8 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
     elif (
         parts or any(map(_OWN_CLASS.match, classes)) or any(REFERENCE.match(text_of(p)) for p in opening[:3])
     ):
+        marks = (link for p in opening for link in p.iter("a") if text_of(link).lstrip("►▼ ") == "B")
+        page.linked_acts = [act for link in marks if (act := find_celex(link.get("href", "")))]
         _read_front(page, opening)
         for part in content:
             read_markup(part, page)

@@ -33,6 +33,7 @@ class Page:
     lines: list[Line] = field(default_factory=list)
     celex: str | None = None
     eli: str = ""
+    linked_acts: list[str] = field(default_factory=list)  # from a consolidation's "►B" and "▼B" marks
     language: str | None = None
     title: str = ""
     edition: Edition | None = None

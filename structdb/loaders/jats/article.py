@@ -9,7 +9,7 @@ from structdb.errors import BadInput
 from structdb.loaders.headings import bare_title
 from structdb.loaders.jats.inline import flatten, text_of
 from structdb.loaders.jats.prose import Prose
-from structdb.loaders.keys import fallback_key
+from structdb.loaders.keys import bare_key, fallback_key
 from structdb.loaders.source import Source
 from structdb.loaders.text_document import language_of, stated_language, texts
 from structdb.loaders.xml import Element, parse_xml
@@ -103,7 +103,7 @@ def _key(meta: Element) -> str:
     ids = {
         (id_.get("pub-id-type") or "").lower(): text_of(id_) for id_ in reversed(meta.findall("article-id"))
     }
-    if doi := re.sub(r"^(https?://(dx\.)?doi\.org/|doi:)", "", ids.get("doi", "")):
+    if doi := bare_key(ids.get("doi", "")):
         return doi
     pmc = ids.get("pmcid") or ids.get("pmc")
     return f"PMC{pmc.removeprefix('PMC')}" if pmc else ""
