@@ -4,7 +4,7 @@ To report every failure, use `read_parts`: one source can hold both good and bad
 """
 
 from structdb.loaders.files import total_size, walk
-from structdb.loaders.registry import read, read_parts
+from structdb.loaders.registry import READER_VERSION, read, read_parts
 from structdb.loaders.source import Problem, Source
 
-__all__ = ["Problem", "Source", "read", "read_parts", "total_size", "walk"]
+__all__ = ["READER_VERSION", "Problem", "Source", "read", "read_parts", "total_size", "walk"]

@@ -37,4 +37,12 @@ def bare_key(key: str) -> str:
 def fallback_key(filename: str, text: str) -> str:
     """The file's stem and a short hash of its text, whatever its BOM, line ends or spacing."""
     digest = hashlib.sha256(normalize(text).encode()).hexdigest()[:8]
-    return f"{normalize(PurePosixPath(filename).stem) or 'document'}-{digest}"
+    return f"{_stem(filename)}-{digest}"
+
+
+def is_fallback_key(key: str, filename: str) -> bool:
+    return re.fullmatch(f"{re.escape(_stem(filename))}-[0-9a-f]{{8}}", key) is not None
+
+
+def _stem(filename: str) -> str:
+    return normalize(PurePosixPath(filename).stem) or "document"

@@ -139,18 +139,6 @@ def entry_batches(chosen: Iterable[Entry], tokens: int = BATCH_TOKENS) -> Iterat
     return batches(ordered, lambda entry: entry.tokens + 200, tokens, lambda entry: entry.language)
 
 
-def known_sources(db: Connection, collection: str) -> dict[str, list[tuple[str, str]]]:
-    """For each file or record whose documents are all stored, their keys and languages."""
-    found: dict[str, list[tuple[str, str]]] = {}
-    held = {}
-    for source, count, key, language in db.rows(
-        "SELECT source_hash, source_documents, key, language FROM document WHERE collection = ?", collection
-    ):
-        found.setdefault(source, []).append((key, language))
-        held[source] = count
-    return {source: documents for source, documents in found.items() if len(documents) == held[source]}
-
-
 def signatures(db: Connection, document_ids: Iterable[int]) -> dict[int, bytes]:
     """The MinHash of each of these documents."""
     rows = db.rows(

@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 import gc
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from structdb import progress
 from structdb.document import Document
-from structdb.loaders import Problem, Source, read_parts, total_size, walk
-from structdb.store import catalog
+from structdb.loaders import READER_VERSION, Problem, Source, read_parts, total_size, walk
+from structdb.loaders.keys import is_fallback_key
 from structdb.store.documents.derived import derive
+from structdb.store.documents.reloading import (
+    Identity,
+    Incoming,
+    KnownSource,
+    identity,
+    known_sources,
+    source_hash,
+    source_place,
+    store_batch,
+)
 from structdb.store.documents.vocabulary import prune
-from structdb.store.documents.writer import Outcome, add_documents
+from structdb.store.documents.writer import Outcome
 from structdb.store.engines.connection import Connection
 from structdb.store.jobs import JobRunner
-from structdb.text.columns import Tokenized
 from structdb.text.pipeline import tokenize_documents
-from structdb.version import PIPELINE_VERSION, __version__
 
 BATCH_BYTES = 16 * 2**20
 
@@ -37,12 +45,6 @@ class LoadReport:
 
     def note(self, problem: Problem) -> None:
         (self.refused if problem.refused else self.skipped).append(problem)
-
-    def merge(self, other: LoadReport) -> None:
-        for part in fields(self):
-            total = getattr(self, part.name)
-            total += getattr(other, part.name)
-            setattr(self, part.name, total)
 
     def counts(self) -> dict[str, int]:
         return {name: value if isinstance(value, int) else len(value) for name, value in vars(self).items()}
@@ -69,13 +71,29 @@ def _without_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
+class _Input(NamedTuple):
+    source: Source
+    hash: str
+    place: str | None
+
+
+class _Decided(NamedTuple):
+    name: str  # of the source
+    key: str
+    language: str
+    outcome: Outcome
+    tokens: int = 0
+
+
 @dataclass
 class _Batch:
-    sources: list[tuple[Source, str]] = field(default_factory=list)  # each with its hash
-    report: LoadReport = field(default_factory=LoadReport)
+    """Its inputs are parsed to `incoming`, and those are stored and become `decided`."""
+
+    inputs: list[_Input] = field(default_factory=list)
+    incoming: list[Incoming] = field(default_factory=list)
+    decided: list[_Decided] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     weight: int = 0
-    size: int = 0
-    documents: list[tuple[str, Tokenized]] = field(default_factory=list)  # each with its source's name
 
 
 @dataclass
@@ -89,78 +107,91 @@ class _LoadJob:
 
     @_without_garbage_collection()
     def compute(self, batch: _Batch) -> _Batch:
-        result = _Batch(report=LoadReport(), weight=batch.weight)
-        result.report.merge(batch.report)
-        found: list[tuple[Document, str, str, int]] = []
-        for source, digest in batch.sources:
-            parts = read_parts(source, self.language)
-            for part in parts:
-                if isinstance(part, Problem):
-                    result.report.note(part)
-                else:
-                    found.append((part, source.name, digest, len(parts)))
-        for document, (_, name, digest, count) in zip(
-            tokenize_documents([f[0] for f in found]), found, strict=True
-        ):
-            document.info.source_hash, document.info.source_documents = digest, count
+        problems = list(batch.problems)
+        found: list[tuple[Document, _Input, list[Document | Problem]]] = []
+        for given in batch.inputs:
+            parts = read_parts(given.source, self.language)
+            problems += (part for part in parts if isinstance(part, Problem))
+            found += ((part, given, parts) for part in parts if isinstance(part, Document))
+        partly_read = {problem.name for problem in problems if problem.refused}
+        incoming = []
+        for document, (_, given, parts) in zip(tokenize_documents([f[0] for f in found]), found, strict=True):
+            info, name = document.info, given.source.name
+            info.source_hash, info.source_documents, info.reader_version = (
+                given.hash,
+                len(parts),
+                READER_VERSION,
+            )
+            info.source_place = given.place if is_fallback_key(info.key, given.source.filename) else None
             derive(document)
-            result.documents.append((name, document))
-        return result
+            incoming.append(Incoming(document, name, given.place, name not in partly_read))
+        return _Batch([], incoming, batch.decided, problems, batch.weight)
 
-    def write(self, db: Connection, batch: _Batch) -> tuple[LoadReport, int]:
-        report, documents = batch.report, [document for _, document in batch.documents]
-        outcomes = add_documents(db, documents, self.collection, self.replace) if documents else []
-        for (name, document), outcome in zip(batch.documents, outcomes, strict=True):
-            info = document.info
-            if outcome is Outcome.CONFLICT:
-                report.note(
-                    Problem(
-                        name,
-                        f"{info.key} ({info.language}) is stored with different content, which was kept. "
-                        "Add --replace to replace it, or --collection NAME to keep both.",
-                    )
-                )
-                continue
-            getattr(report, outcome.value).append((info.key, info.language))
-            report.tokens += 0 if outcome is Outcome.UNCHANGED else len(document.tokens)
-        return report, batch.weight
+    def write(self, db: Connection, batch: _Batch) -> _Batch:
+        # Only the command itself knows what its earlier batches stored, which must not be replaced.
+        return batch if self.replace else self.store(db, batch)
+
+    def store(self, db: Connection, batch: _Batch, taken: Container[Identity] = ()) -> _Batch:
+        outcomes = store_batch(db, batch.incoming, self.collection, self.replace, taken)
+        decided = [
+            _Decided(name, document.info.key, document.info.language, outcome, len(document.tokens))
+            for (document, name, *_), outcome in zip(batch.incoming, outcomes, strict=True)
+        ]
+        return _Batch([], [], batch.decided + decided, batch.problems, batch.weight)
 
 
 def _batches(
-    sources: Iterator[Source | Problem], language: str | None, known: dict[str, list[tuple[str, str]]]
+    sources: Iterator[Source | Problem], language: str | None, known: dict[str, KnownSource]
 ) -> Iterator[_Batch]:
-    batch = _Batch()
+    batch, size = _Batch(), 0
     for source in sources:
         batch.weight += source.weight
         if isinstance(source, Problem):
-            batch.report.note(source)
+            batch.problems.append(source)
             continue
-        digest = hashlib.sha1(
-            repr((__version__, PIPELINE_VERSION, source.filename, language)).encode(), usedforsecurity=False
-        )
-        digest.update(source.data)
-        if digest.hexdigest() in known:
-            batch.report.unchanged += known[digest.hexdigest()]
+        given = _Input(source, source_hash(source, language), source_place(source))
+        if (stored := known.get(given.hash)) and stored.place in (None, given.place):
+            batch.decided += (_Decided(source.name, *own, Outcome.UNCHANGED) for own in stored.documents)
             continue
-        batch.sources.append((source, digest.hexdigest()))
+        batch.inputs.append(given)
         # Plain text holds several times the words that markup does.
-        batch.size += len(source.data) * (1 if b"<" in source.data[:8] else 3) + 4096
-        if batch.size >= BATCH_BYTES:
+        size += len(source.data) * (1 if b"<" in source.data[:8] else 3) + 4096
+        if size >= BATCH_BYTES:
             yield batch
-            batch = _Batch()
+            batch, size = _Batch(), 0
     yield batch
+
+
+def _add_to_report(report: LoadReport, batch: _Batch, taken: dict[Identity, str]) -> None:
+    for problem in batch.problems:
+        report.note(problem)
+    for name, key, language, outcome, tokens in batch.decided:
+        own = identity(key, language)
+        if outcome is not Outcome.CONFLICT:
+            taken.setdefault(own, name)
+            getattr(report, outcome.value).append((key, language))
+            report.tokens += 0 if outcome is Outcome.UNCHANGED else tokens
+            continue
+        cause = (
+            f"is also the key of {taken[own]}, which has different content and was kept. "
+            "To keep both, load each into a collection of its own, with --collection NAME."
+            if own in taken
+            else "is stored with different content, which was kept. "
+            "Add --replace to replace it, or --collection NAME to keep both."
+        )
+        report.note(Problem(name, f"{key} ({language}) {cause}"))
 
 
 def load(
     runner: JobRunner, paths: Sequence[str], collection: str, language: str | None, replace: bool
 ) -> LoadReport:
-    known = {} if replace else catalog.known_sources(runner.db, collection)
-    report = LoadReport()
-    batches = _batches(walk(paths, runner.database.path), language, known)
+    job, report = _LoadJob(collection, language, replace), LoadReport()
+    known = {} if replace else known_sources(runner.db, collection)
+    taken: dict[Identity, str] = {}  # with the name of the input that gave each
     with progress.bar("Loading", total_size(paths)) as advance:
-        for part, weight in runner.run(_LoadJob(collection, language, replace), batches):
-            report.merge(part)
-            advance(weight)
+        for batch in runner.run(job, _batches(walk(paths, runner.database.path), language, known)):
+            _add_to_report(report, job.store(runner.db, batch, taken), taken)
+            advance(batch.weight)
     prune(runner.db)
     if report.loaded or report.replaced:
         runner.db.after_bulk_write()
