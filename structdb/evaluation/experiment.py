@@ -15,7 +15,6 @@ from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.external import ExternalSummaries
 from structdb.evaluation.items import Items, find_items, shuffled, with_folds
 from structdb.metrics.plan import Plan
-from structdb.metrics.registry import as_feature
 from structdb.store import runs, scores
 from structdb.store.engines.connection import Connection
 from structdb.store.jobs import JobRunner
@@ -65,16 +64,9 @@ def choose_items(db: Connection, config: ExperimentConfig, among: set[int] | Non
 def plan_for(
     db: Connection, config: ExperimentConfig, methods: Sequence[Method], labels: bool = False
 ) -> Plan:
-    plan = Plan.make(
-        db, (n for m in methods for n in config.features_of(m)), config.view, config.encoder, write=True
-    )
-    for planned in plan.metrics:
-        as_feature(planned.metric)
-    if labels:
-        plan.metrics += Plan.make(
-            db, (m.label for m in methods if m.label), config.view, None, write=True
-        ).metrics
-    return plan
+    features = [name for method in methods for name in config.features_of(method)]
+    wanted = [method.label for method in methods if labels and method.label]
+    return Plan.make(db, features, config.view, config.encoder, write=True, also=wanted)
 
 
 def train(

@@ -51,7 +51,7 @@ class MatrixRequest:
         if not wanted:
             wanted = [m.name for m in all_metrics().values() if not m.embedding and (write or not m.label)]
             wanted += [] if write else _complete_sql_metrics(db, view, ids)
-        plan = Plan.make(db, wanted, view, config.encoder, write)
+        plan = Plan.make(db, (), view, config.encoder, write, also=wanted)
         subjects = {id_: Subject((id_,)) for id_ in ids}
         if not any(planned.metric.label for planned in plan.metrics):
             return MatrixRequest(plan, {entry.id: entry for entry in chosen}, list(subjects.values()), [])
@@ -85,8 +85,8 @@ class MatrixRequest:
         import pandas as pd
 
         for batch in subject_batches(self.subjects, self.entries):
-            stored = self.plan.read(db, batch)
-            parts = [self.columns(self.plan.open(stored, subject, [])[0]) for subject in batch]
+            opened, _ = self.plan.open(self.plan.read(db, batch), batch)
+            parts = [self.columns(one.view) for one in opened]
             yield pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 

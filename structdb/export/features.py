@@ -6,7 +6,8 @@ import pyarrow as pa
 
 from structdb.evaluation.matrices import MatrixRequest
 from structdb.export.registry import VIEW_OPTIONS, Format, Piece
-from structdb.export.sources import document_record, read_subjects
+from structdb.export.sources import document_record
+from structdb.metrics.scoring import read_subjects
 from structdb.store.engines.connection import Connection
 
 
@@ -19,7 +20,9 @@ class MatrixFormat(Format):
 
     def read(self, db: Connection) -> Iterator[Piece]:
         request = MatrixRequest.make(db, self.metrics, self.keys, self.config, write=False)
-        for subject, _, view, _ in read_subjects(db, request.plan, request.subjects, request.entries):
+        for subject, (view, _, _) in read_subjects(
+            db, request.plan, request.subjects, request.entries, "Exporting"
+        ):
             entry = request.entries[subject.document_ids[0]]
             if not len(view):
                 yield document_record(entry), b""

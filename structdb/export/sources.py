@@ -16,9 +16,9 @@ from structdb.errors import NotFound
 from structdb.evaluation.items import Items, find_items, item_id, subject_of
 from structdb.export.passage import Passage
 from structdb.export.registry import TERM_OPTIONS, VIEW_OPTIONS, Format, Piece, Record
+from structdb.metrics import scoring
 from structdb.metrics.document_view import DocumentView, Reference
-from structdb.metrics.plan import Plan, Stored, Subject
-from structdb.metrics.scoring import subject_batches
+from structdb.metrics.plan import Plan, Subject
 from structdb.store import catalog
 from structdb.store.catalog import Entry, Filter
 from structdb.store.documents.reader import read_documents
@@ -40,14 +40,9 @@ def item_record(item: Item) -> Record:
 
 def read_subjects(
     db: Connection, plan: Plan, subjects: Sequence[Subject], entries: dict[int, Entry]
-) -> Iterator[tuple[Subject, Stored, DocumentView, Reference | None]]:
-    """Each subject with its planned metrics, a batch at a time. Nothing is stored."""
-    with progress.bar("Exporting", len(subjects)) as advance:
-        for batch in subject_batches(subjects, entries):
-            stored = plan.read(db, batch)
-            for subject in batch:
-                yield subject, stored, *plan.open(stored, subject, [])
-                advance(1)
+) -> Iterator[tuple[Subject, None, DocumentView, Reference | None]]:
+    for subject, (view, reference, _) in scoring.read_subjects(db, plan, subjects, entries, "Exporting"):
+        yield subject, None, view, reference
 
 
 def named_ids(db: Connection, keys: Sequence[str], where: Filter) -> set[int] | None:
@@ -133,11 +128,11 @@ class ItemFormat(TextFormat):
             self.skipped["no summary"] = [*self.skipped.get("no summary", ()), *unpaired]
         uses = Counter(item.key for item in items.kept)
         by_subject = {subject_of(item): item for item in items.kept}
-        for subject, stored, view, reference in read_subjects(
-            db, Plan(self.config.view), list(by_subject), items.entries
+        for subject, (view, reference, holder) in scoring.read_subjects(
+            db, Plan(self.config.view), list(by_subject), items.entries, "Exporting"
         ):
-            assert reference is not None
-            item, holder = by_subject[subject], stored.documents[subject.summary_id]
+            assert reference is not None and holder is not None
+            item = by_subject[subject]
             source = Passage(view, self.as_terms)
             pair = Pair(
                 item,

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
 from structdb import ragged
 from structdb.errors import StructdbError
+from structdb.metrics.hiding import without_summaries
+from structdb.metrics.registry import Metric, get_feature
 from structdb.metrics.view import View
 from structdb.overlap import Ids
 from structdb.text.columns import Tokenized
@@ -79,7 +82,8 @@ class DocumentView:
         self.encoder = encoder  # for embedding metrics; None is the default model
         self.language = document.info.language
         self.values: dict[str, np.ndarray] = {}  # metrics computed so far, or read from the store
-        self.cache: dict[Hashable, Any] = {}  # see `once_per_view`
+        self.labels: set[str] = set()  # which of them are labels
+        self.cache: dict[Hashable, object] = {}  # see `once_per_view`
         chosen = document.is_body
         if self.settings.sections:
             wanted = np.isin(document.sections.kind, self.settings.sections)
@@ -95,19 +99,48 @@ class DocumentView:
     def __len__(self) -> int:
         return len(self.paragraph)
 
-    def copy(self) -> DocumentView:
-        """The same view and metrics' values, in arrays of its own."""
-        twin = DocumentView(self.document, self.settings, self.encoder)
-        twin.values = {name: values.copy() for name, values in self.values.items()}
+    def copy(self, summaries: bool = False) -> DocumentView:
+        """The view for a user's code: in arrays of its own, and by default without any human summary."""
+        document = self.document if summaries else self._without_summaries
+        twin = DocumentView(document, self.settings, self.encoder)
+        twin.values = {name: values.copy() for name, values in self.values.items() if name not in self.labels}
         return twin
 
-    def metric(self, name: str) -> np.ndarray:
-        """Another metric's values. Labels are refused: a view does not hold the reference."""
-        if name not in self.values:
-            from structdb.metrics.registry import get_feature
+    @cached_property
+    def _without_summaries(self) -> Tokenized:
+        return without_summaries(self.document)
 
-            self.values[name] = get_feature(name).evaluate(self)
+    def metric(self, name: str) -> np.ndarray:
+        """Another metric's values. Labels are refused."""
+        if name not in self.values or name in self.labels:
+            self.values[name] = self.evaluate(get_feature(name))
         return self.values[name]
+
+    def evaluate(self, metric: Metric, reference: Reference | None = None) -> np.ndarray:
+        if not len(self):
+            return np.zeros(0)
+        name, key = metric.name, self.document.info.key
+        if metric.function is None:
+            remedy = "Load the document into a store." if metric.sql else "Give its file with --plugin."
+            raise StructdbError(f"The metric {name} has no stored values for {key}. {remedy}")
+        given = self if metric.is_builtin else self.copy(summaries=metric.label)
+        try:
+            result = metric.function(given, reference) if metric.label else metric.function(given)
+            values = np.asarray(list(result) if inspect.isgenerator(result) else result, float)
+        except Exception as error:
+            if metric.is_builtin or isinstance(error, StructdbError):
+                raise
+            raise StructdbError(f"The metric {name} failed on {key}: {error!r}") from error
+        if values.shape != (len(self),):
+            gave = f"an array of shape {values.shape}" if values.ndim else repr(result)
+        elif faulty := (~np.isfinite(values)).sum():
+            gave = f"{faulty} that are NaN or infinite"
+        else:
+            return values
+        raise StructdbError(
+            f"The metric {name} must give one finite number for each of the {len(self)} units of {key}, "
+            f"but gave {gave}."
+        )
 
     @cached_property
     def text(self) -> list[str]:
@@ -275,6 +308,6 @@ def once_per_view(function: Callable[..., Result]) -> Callable[..., Result]:
         key = (function, *arguments)
         if key not in view.cache:
             view.cache[key] = function(view, *arguments)
-        return view.cache[key]
+        return cast("Result", view.cache[key])
 
     return remembered

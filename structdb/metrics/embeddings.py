@@ -9,17 +9,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from structdb.errors import StructdbError
 from structdb.metrics.document_view import DocumentView, once_per_view
 
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
 DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _CHUNK = 1024  # texts encoded between saves, so that an interrupted run keeps its work
 _LOCK_SECONDS = 120
-_last_loaded: dict[str, Any] = {}  # one model, by its identity
+_last_loaded: dict[str, SentenceTransformer] = {}  # one model, by its identity
 
 
 @once_per_view
@@ -70,17 +73,19 @@ def encoder_identity(encoder: str | None = None) -> str:
     else:
         from huggingface_hub import try_to_load_from_cache
 
+        # sentence-transformers takes most names without an organisation for its own.
+        repositories = [name] if "/" in name else [name, f"sentence-transformers/{name}"]
         try:
-            config = try_to_load_from_cache(name, "config.json")
+            configs = [try_to_load_from_cache(repository, "config.json") for repository in repositories]
         except ValueError:
             raise StructdbError(
                 f"The encoder {name!r} is neither a folder nor a Hugging Face name."
             ) from None
-        state = Path(config).parent.name if isinstance(config, str) else None
+        state = " ".join(Path(config).parent.name for config in configs if isinstance(config, str))
     return hashlib.sha256(repr((name, state)).encode()).hexdigest()[:16]
 
 
-def _load(name: str, identity: str) -> tuple[Any, str]:
+def _load(name: str, identity: str) -> tuple[SentenceTransformer, str]:
     """The model, on a GPU if there is one, and its identity now. A plain encoder gets mean pooling."""
     if identity in _last_loaded:
         return _last_loaded[identity], identity

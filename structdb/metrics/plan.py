@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import re
+import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from structdb.errors import UsageError
 from structdb.metrics.document_view import DocumentView, Reference
-from structdb.metrics.registry import Metric, all_metrics, get_metric, register, spelled
+from structdb.metrics.embeddings import DEFAULT_ENCODER, encoder_identity
+from structdb.metrics.registry import Metric, all_metrics, as_feature, get_metric, register, spelled
 from structdb.metrics.view import View
 from structdb.store import scores
 from structdb.store.documents.reader import read_documents
 from structdb.store.engines.connection import Connection
 from structdb.store.scores import ScoreSet, SetKey
 from structdb.text.columns import Tokenized, concatenate
+
+# The version of values that no later command may use: a random one, or an older release's hash of code.
+_UNVERSIONED = re.compile(r"unversioned-.*|[0-9a-f]{12}")
 
 
 class Subject(NamedTuple):
@@ -36,6 +42,14 @@ class Planned(NamedTuple):
 class Stored(NamedTuple):
     documents: dict[int, Tokenized]
     values: dict[SetKey, np.ndarray]
+
+
+class Opened(NamedTuple):
+    """A subject's view, which holds every planned metric."""
+
+    view: DocumentView
+    reference: Reference | None
+    holder: Tokenized | None  # the document that holds the reference
 
 
 def sql_view(unit: str) -> str:
@@ -61,28 +75,44 @@ class Plan:
     )
 
     @staticmethod
-    def make(db: Connection, names: Iterable[str], view: View, encoder: str | None, write: bool) -> Plan:
-        plan = Plan(view, encoder)
-        for name in dict.fromkeys(map(spelled, names)):
-            plan.metrics.append(
-                plan._known(db, name, write) if name in all_metrics() else plan._only_stored(db, name)
-            )
+    def make(
+        db: Connection,
+        features: Iterable[str],
+        view: View,
+        encoder: str | None,
+        write: bool,
+        also: Iterable[str] = (),
+    ) -> Plan:
+        """A label is refused among `features`, and may be among the metrics that are `also` wanted."""
+        plan, features = Plan(view, encoder), list(map(spelled, features))
+        for name in dict.fromkeys([*features, *map(spelled, also)]):
+            planned = plan._known(db, name, write) if name in all_metrics() else plan._only_stored(db, name)
+            if name in features:
+                as_feature(planned.metric)
+            plan.metrics.append(planned)
         return plan
 
     def _known(self, db: Connection, name: str, write: bool) -> Planned:
         metric, view = get_metric(name), str(self.view)
+        version = metric.version or f"unversioned-{secrets.token_hex(6)}"
         if metric.embedding:
-            from structdb.metrics.embeddings import DEFAULT_ENCODER
-
             view += f",encoder={self.encoder or DEFAULT_ENCODER}"
+            version += f"+{encoder_identity(self.encoder)}"
         if write:
-            return Planned(metric, scores.metric_id(db, name, view, metric.version, metric.label))
-        return Planned(metric, scores.stored_metric_id(db, name, view, metric.version) or 0)
+            id_ = scores.metric_id(db, name, view, version, metric.label)
+        else:
+            id_ = scores.stored_metric_id(db, name, view, version, metric.label) or 0
+        return Planned(replace(metric, version=version), id_)
 
     def _only_stored(self, db: Connection, name: str) -> Planned:
         """A metric from a SELECT, or from a script that is not running now."""
         stored = scores.stored_metrics(db)
         rows = [row for row in stored if row.name == name]
+        if any(row.sql is None and _UNVERSIONED.fullmatch(row.version) for row in rows):
+            raise UsageError(
+                f"The metric {name} has no version, so its stored values may be out of date. "
+                "Give its Python file with --plugin."
+            )
         for row in rows:
             if row.view in (str(self.view), sql_view(self.view.unit)):
                 return Planned(
@@ -114,47 +144,40 @@ class Plan:
             documents = read_documents(db, ids, tags=bool(self.view.pos))
             return Stored(dict(zip(ids, documents, strict=True)), scores.read_sets(db, keys))
 
-    def open(
-        self, stored: Stored, subject: Subject, new: list[ScoreSet]
-    ) -> tuple[DocumentView, Reference | None]:
-        """The subject's view, holding every planned metric. Those computed now are added to `new`."""
+    def open_one(self, db: Connection, subject: Subject) -> Opened:
+        return self.open(self.read(db, [subject]), [subject])[0][0]
+
+    def open(self, stored: Stored, subjects: Sequence[Subject]) -> tuple[list[Opened], list[ScoreSet]]:
+        """The subjects' views, and those of their values that had to be computed."""
         for metric in self.custom:
             register(metric)
+        opened, new = [self._open(stored, subject) for subject in subjects], []
+        for planned in self.metrics:
+            metric = planned.metric
+            for subject, (view, reference, _) in zip(subjects, opened, strict=True):
+                keys = self.keys(planned, subject)
+                if (metric.label and not reference) or all(key in stored.values for key in keys):
+                    continue
+                if metric.name not in view.values:
+                    view.values[metric.name] = view.evaluate(metric, reference)
+                new.append(ScoreSet(keys[0], *unit_ids(view), view.values[metric.name]))
+        return opened, new
+
+    def _open(self, stored: Stored, subject: Subject) -> Opened:
+        """With the values that are stored."""
         view = DocumentView(
             concatenate([stored.documents[id_] for id_ in subject.document_ids]), self.view, self.encoder
         )
-        reference = None
-        if subject.reference_id:
-            holder = stored.documents[subject.summary_id]
-            reference = Reference.of(holder, subject.reference_id - holder.sections.id[0])
-        # Labels come last, so that no feature can find one among the view's values.
-        self._fill(view, None, [p for p in self.metrics if not p.metric.label], stored, subject, new)
-        if reference:
-            self._fill(view, reference, [p for p in self.metrics if p.metric.label], stored, subject, new)
-        return view, reference
-
-    def _fill(
-        self,
-        view: DocumentView,
-        reference: Reference | None,
-        metrics: list[Planned],
-        stored: Stored,
-        subject: Subject,
-        new: list[ScoreSet],
-    ) -> None:
-        missing = []
-        for planned in metrics:
+        view.labels = {planned.metric.name for planned in self.metrics if planned.metric.label}
+        for planned in self.metrics:
             keys = self.keys(planned, subject)
             if all(key in stored.values for key in keys):
                 values = np.concatenate([stored.values[key] for key in keys])
                 view.values[planned.metric.name] = values[_among_body(view)] if planned.by_sql else values
-            else:
-                missing.append((planned.metric, keys[0]))
-        ids = unit_ids(view)
-        for metric, key in missing:
-            if metric.name not in view.values:
-                view.values[metric.name] = metric.evaluate(view, reference)
-            new.append(ScoreSet(key, *ids, view.values[metric.name]))
+        if not subject.reference_id:
+            return Opened(view, None, None)
+        holder = stored.documents[subject.summary_id]
+        return Opened(view, Reference.of(holder, subject.reference_id - holder.sections.id[0]), holder)
 
 
 def _among_body(view: DocumentView) -> np.ndarray:

@@ -6,72 +6,26 @@ import inspect
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache
+from typing import TypeVar
 
 from structdb.discovery import import_modules
 from structdb.errors import StructdbError, UsageError
-from structdb.metrics.fingerprint import fingerprint
 
-if TYPE_CHECKING:
-    import numpy as np
-
-    from structdb.metrics.document_view import DocumentView, Reference
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=Callable[..., object])
 _METRICS: dict[str, Metric] = {}
 
 
 @dataclass(frozen=True)
 class Metric:
     name: str
-    declared_version: str | None
-    function: Callable[..., Any] | None  # None: it can only be read from the store
+    version: str | None  # None: no stored value is known to be current
+    function: Callable[..., object] | None  # None: it cannot be computed from one document
     doc: str = ""
     label: bool = False  # reads the reference, and so is never a feature
     embedding: bool = False  # needs the embeddings extra, and depends on the encoder
-
-    @property
-    def is_builtin(self) -> bool:
-        return str(getattr(self.function, "__module__", "")).startswith("structdb.")
-
-    @cached_property
-    def version(self) -> str:
-        """Worked out on first use, when what the function names further down its file exists too."""
-        if self.declared_version is not None or self.function is None:
-            return str(self.declared_version)
-        others = {m.name: m.function for m in _METRICS.values() if m.function and not m.is_builtin}
-        return fingerprint(self.function, others)
-
-    def evaluate(self, view: DocumentView, reference: Reference | None = None) -> np.ndarray:
-        import numpy as np
-
-        if not len(view):
-            return np.zeros(0)
-        key = view.document.info.key
-        if self.function is None:
-            raise StructdbError(
-                f"The metric {self.name} has no stored values for {key}. Compute them with "
-                "`structdb score --sql FILE`, or give its Python file with --plugin."
-            )
-        # A user's function may change arrays in place, which must not reach other metrics.
-        given = view if self.is_builtin else view.copy()
-        try:
-            result = self.function(given, reference) if self.label else self.function(given)
-            values = np.asarray(list(result) if inspect.isgenerator(result) else result, float)
-        except Exception as error:
-            if self.is_builtin or isinstance(error, StructdbError):
-                raise
-            raise StructdbError(f"The metric {self.name} failed on {key}: {error!r}") from error
-        if values.shape != (len(view),) or not np.isfinite(values).all():
-            gave = f"{(~np.isfinite(values)).sum()} that are NaN or infinite"
-            if values.shape != (len(view),):
-                gave = f"an array of shape {values.shape}" if values.ndim else repr(result)
-            raise StructdbError(
-                f"The metric {self.name} must give one finite number for each of the {len(view)} units "
-                f"of {key}, but gave {gave}."
-            )
-        return values
+    sql: str | None = None  # the query that defines it, if one does
+    is_builtin: bool = False
 
 
 def metric(
@@ -79,18 +33,19 @@ def metric(
 ) -> Callable[[Function], Function]:
     """Register a function from a DocumentView to one number per unit.
 
-    Stored values are reused while the version stays the same; by default it follows the function's code.
-    With `label=True` the function also receives the Reference.
+    Stored values are reused while `version` stays the same. Without one, each command computes them afresh.
+    Only with `label=True` can the function see human summaries, and it then also receives the Reference.
     """
     if not isinstance(name, str):
         raise UsageError('A metric needs a name. Write: @structdb.metric("my_name")')
 
     def decorate(function: Function) -> Function:
         stamp = None if version is None else str(version)
-        new = Metric(name, stamp, function, inspect.getdoc(function) or "", label, embedding)
-        if not new.is_builtin:
+        is_builtin = str(getattr(function, "__module__", "")).startswith("structdb.")
+        if not is_builtin:
             check_new_name(name)
-        register(new)
+        doc = inspect.getdoc(function) or ""
+        register(Metric(name, stamp, function, doc, label, embedding, is_builtin=is_builtin))
         return function
 
     return decorate

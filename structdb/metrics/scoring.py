@@ -1,17 +1,21 @@
-"""Filling metric_scoring for many documents."""
+"""Passes over many subjects: read a batch, open its views, and store what had to be computed."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from structdb import progress
-from structdb.metrics.plan import Plan, Stored, Subject
+from structdb.metrics.plan import Opened, Plan, Stored, Subject
 from structdb.store import scores
 from structdb.store.catalog import BATCH_TOKENS, Entry, batches
 from structdb.store.engines.connection import Connection
 from structdb.store.jobs import JobRunner
 from structdb.store.scores import ScoreSet
+
+Thing = TypeVar("Thing")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -42,22 +46,49 @@ def subject_batches(
     return list(batches(sorted(subjects, key=lambda s: (language(s), s)), size, tokens, language))
 
 
+def read_subjects(
+    db: Connection, plan: Plan, subjects: Sequence[Subject], entries: dict[int, Entry], activity: str
+) -> Iterator[tuple[Subject, Opened]]:
+    """A pass in this process, which stores nothing."""
+    with progress.bar(activity, len(subjects)) as advance:
+        for batch in subject_batches(subjects, entries):
+            yield from zip(batch, plan.open(plan.read(db, batch), batch)[0], strict=True)
+            advance(len(batch))
+
+
 @dataclass
-class _ScoreJob:
+class Pass(Generic[Thing, Result]):
+    """A pass that workers can share. `function` gets a batch's things, each with its opened subject."""
+
     plan: Plan
+    function: Callable[[list[tuple[Thing, Opened]]], Result]
+    keep: Callable[[Connection, Result], None] | None = None  # stores a batch's result, in place of giving it
+    computed: int = 0  # score sets stored so far
 
-    def read(self, db: Connection, subjects: list[Subject]) -> tuple[list[Subject], Stored]:
-        return subjects, self.plan.read(db, subjects)
+    def run(
+        self, runner: JobRunner, things: Mapping[Subject, Thing], entries: dict[int, Entry], activity: str
+    ) -> Iterator[Result]:
+        tasks = [{s: things[s] for s in batch} for batch in subject_batches(list(things), entries)]
+        with progress.bar(activity, len(things)) as advance:
+            for task, (result, computed) in zip(tasks, runner.run(self, tasks), strict=True):
+                self.computed += computed
+                advance(len(task))
+                yield result
 
-    def compute(self, data: tuple[list[Subject], Stored]) -> tuple[list[ScoreSet], list[int]]:
-        subjects, stored = data
-        new: list[ScoreSet] = []
-        for subject in subjects:
-            self.plan.open(stored, subject, new)
-        return new, list(stored.documents)
+    def read(self, db: Connection, task: dict[Subject, Thing]) -> tuple[dict[Subject, Thing], Stored]:
+        return task, self.plan.read(db, list(task))
 
-    def write(self, db: Connection, output: tuple[list[ScoreSet], list[int]]) -> int:
-        return scores.write_sets(db, *output)
+    def compute(self, data: tuple[dict[Subject, Thing], Stored]) -> tuple[Result, list[ScoreSet], list[int]]:
+        task, stored = data
+        opened, new = self.plan.open(stored, list(task))
+        return self.function(list(zip(task.values(), opened, strict=True))), new, list(stored.documents)
+
+    def write(
+        self, db: Connection, output: tuple[Result, list[ScoreSet], list[int]]
+    ) -> tuple[Result | None, int]:
+        result, new, documents = output
+        computed = scores.write_sets(db, [s for s in new if s.key.metric_id], documents)
+        return self.keep(db, result) if self.keep else result, computed
 
 
 def score(
@@ -74,12 +105,7 @@ def score(
             found += sum(there)
             if not all(there):
                 todo.append(subject)
-    tasks = subject_batches(todo, entries)
-    computed = 0
-    with progress.bar("Scoring", len(todo)) as advance:
-        for task, count in zip(tasks, runner.run(_ScoreJob(plan), tasks), strict=True):
-            computed += count
-            advance(len(task))
-    if computed:
+    scoring = Pass[None, int](plan, len)
+    if sum(scoring.run(runner, dict.fromkeys(todo), entries, "Scoring")):
         runner.db.after_bulk_write()
-    return ScoreReport(tuple(planned.metric.name for planned in plan.metrics), computed, found)
+    return ScoreReport(tuple(planned.metric.name for planned in plan.metrics), scoring.computed, found)

@@ -13,7 +13,7 @@ from structdb.evaluation.config import ExperimentConfig
 from structdb.loaders import Problem, read_parts, total_size, walk
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.plan import Plan, Subject
-from structdb.metrics.registry import as_feature, get_feature
+from structdb.metrics.registry import get_feature
 from structdb.store import catalog
 from structdb.store.database import Database
 from structdb.store.engines.connection import Connection
@@ -129,8 +129,6 @@ def open_stored(
 ) -> Opened:
     """A stored document's view, holding the features and the metrics to be shown, which may be labels."""
     subject = Subject((entry.id,), human.document_id, human.section_id) if human else Subject((entry.id,))
-    plan = Plan.make(db, [*features, *shown], config.view, config.encoder, write=False)
-    for planned in plan.metrics:
-        if planned.metric.name in features:
-            as_feature(planned.metric)
-    return plan.open(plan.read(db, [subject]), subject, [])
+    plan = Plan.make(db, features, config.view, config.encoder, write=False, also=shown)
+    view, reference, _ = plan.open_one(db, subject)
+    return view, reference

@@ -35,9 +35,9 @@ def metric_id(
 ) -> int:
     """Find or add a metric under a view. Another version's values are stale, and are dropped."""
     with db.transaction():
-        for id_, stored in db.rows("SELECT id, version FROM metric WHERE name = ? AND view = ?", name, view):
-            if stored == version:
-                return id_
+        if id_ := stored_metric_id(db, name, view, version, is_label):
+            return id_
+        for id_ in db.column("SELECT id FROM metric WHERE name = ? AND view = ?", name, view):
             drop_score_sets(db, "metric_id = ?", id_)
             db.rows("DELETE FROM metric WHERE id = ?", id_)
         id_ = db.allocate("metric", 1)
@@ -46,8 +46,9 @@ def metric_id(
         return id_
 
 
-def stored_metric_id(db: Connection, name: str, view: str, version: str) -> int | None:
-    return db.value("SELECT id FROM metric WHERE name = ? AND view = ? AND version = ?", name, view, version)
+def stored_metric_id(db: Connection, name: str, view: str, version: str, is_label: bool) -> int | None:
+    sql = "SELECT id FROM metric WHERE name = ? AND view = ? AND version = ? AND is_label = ?"
+    return db.value(sql, name, view, version, is_label)
 
 
 class MetricRow(NamedTuple):

@@ -5,6 +5,7 @@ import string
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from structdb.metrics import embeddings
 from structdb.metrics.embeddings import embed
 from structdb.summarizers.registry import Settings, get_method
 from structdb.summarizers.selection import Budget
-from tests.documents import document, view_of
+from tests.documents import add, document, view_of
 from tests.metrics.generated import VIEWS, long_tree, tagged_view
 
 TEXTS = ["Fees are due.", "The crew of a vessel pays every port that it enters.", "Fees are due.", "Tax"]
@@ -84,6 +85,23 @@ def test_a_retrained_folder_gets_new_vectors(bert, tmp_path):
     after = embed(TEXTS, save_bert(folder, 1))
     assert after == pytest.approx(mean_pooled(TEXTS, folder), abs=1e-5)
     assert after != pytest.approx(before, abs=1e-2)
+
+
+def test_a_new_revision_of_a_name_without_its_organisation_gets_new_values(duck, tmp_path, monkeypatch):
+    constants = pytest.importorskip("huggingface_hub.constants")
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    repository = tmp_path / "hub" / "models--sentence-transformers--tiny"
+    (repository / "refs").mkdir(parents=True)
+    add(duck, document("Fees are due.", title="Fees"))
+    for revision, sentence, cosine in (("a" * 40, [1, 0], 1), ("b" * 40, [0, 1], 0)):
+        (repository / "snapshots" / revision).mkdir(parents=True)
+        (repository / "snapshots" / revision / "config.json").write_text("{}")
+        (repository / "refs" / "main").write_text(revision)
+        vectors = {"Fees": [1, 0], "Fees are due.": sentence}
+        model = SimpleNamespace(encode=lambda texts, of=vectors, **_: np.array([of[text] for text in texts]))
+        monkeypatch.setattr(embeddings, "_load", lambda name, identity, model=model: (model, identity))
+        duck.score("semantic_title", encoder="tiny")
+        assert list(duck.sql("SELECT value FROM scores").value) == [cosine]
 
 
 def test_writers_that_race_agree(bert, monkeypatch):

@@ -27,7 +27,7 @@ TOLERANCE = {"lsa": 1e-3, "textrank": 1e-5, "lexrank": 1e-5}
 
 def values_of(view):
     reference = reference_of(view)
-    return {name: BUILT_IN[name].evaluate(view, reference) for name in JUDGES}
+    return {name: view.evaluate(BUILT_IN[name], reference) for name in JUDGES}
 
 
 def judged(view):

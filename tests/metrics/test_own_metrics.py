@@ -1,34 +1,31 @@
 """Users' metrics in Python and SQL: what they may do, when they are stale, and when they are labels."""
 
-import runpy
+import json
 import warnings
 from functools import partial
 
 import numpy as np
 import pytest
+from hypothesis import given
 
 import structdb
+from structdb.document import Paragraph, Section
 from structdb.errors import Note, QueryError, StructdbError, UsageError
 from structdb.metrics import registry
 from tests.documents import add, document, view_of
+from tests.metrics.generated import views
 
 LINES = ("Cats chase cats all day.", "Dogs bark.")
 SCRIPT = """
-import functools, re, numpy, structdb
+import structdb
+
+class Scorer:
+    def score(self, view):
+        return {sign} * view.length
 
 @structdb.metric("mine")
 def mine(view):
-    return [helper(text) * WEIGHTS[0] + len(WORDS) for text in view.text] + view.metric("other")
-
-@functools.cache
-def helper(text):
-    return len(PATTERN.findall(text)) + 1
-
-@structdb.metric("other")
-def other(view):
-    return view.length * 2
-
-WEIGHTS, WORDS, PATTERN, UNUSED = numpy.array([3]), {"cat", "dog"}, re.compile("a+"), 4
+    return Scorer().score(view)
 """
 
 
@@ -44,24 +41,55 @@ def filled(duck):
     return duck
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "stale"),
-    [
-        ("+ 1", "+ 9", True),
-        ("* 2", "* 9", True),
-        ("[3]", "[9]", True),
-        ('"dog"', '"ox"', True),
-        ("a+", "b+", True),
-        (", 4", ", 9", False),
-    ],
-)
-def test_the_version_follows_whatever_the_function_names(tmp_path, old, new, stale):
-    versions = []
-    for name, text in (("before.py", SCRIPT), ("after.py", SCRIPT.replace(old, new))):
-        (tmp_path / name).write_text(text)
-        runpy.run_path(str(tmp_path / name))
-        versions.append(registry.get_metric("mine").version)
-    assert (versions[0] != versions[1]) == stale
+def test_a_metric_without_a_version_is_never_reused(duck, run, tmp_path):
+    add(duck, document(LINES[0], "Dogs bark loudly.", abstract="Cats chase."))
+    plugin, db = tmp_path / "mine.py", duck.database.path
+    results = []
+    for sign in ("1.0", "-1.0", "-1.0"):
+        plugin.write_text(SCRIPT.format(sign=sign))
+        options = ("--method", "metric:mine", "--sentences", 1, "--format", "json", "--jobs", 1)
+        results.append(json.loads(run("experiment", "--plugin", plugin, *options, "--db", db).stdout))
+    # The longer sentence has both words of the abstract among its five; the shorter has none.
+    assert [r["methods"]["metric:mine"]["rouge1"] for r in results] == pytest.approx(
+        [400 / 7, 0, 0], abs=0.01
+    )
+    assert duck.runs().signature.nunique() == 3
+    del registry._METRICS["mine"]
+    with pytest.raises(UsageError, match=r"mine has no version.*--plugin"):
+        duck.features("doc", "mine")
+
+
+def test_a_python_feature_sees_no_summary_and_a_label_does(duck):
+    seen = {}
+
+    def look(name, view, reference=None):
+        seen[name] = set(view.document.sentences.text), set(view.document.vocabulary.words), set(view.values)
+        return view.metric("title_overlap")
+
+    structdb.metric("feature")(partial(look, "feature"))
+    structdb.metric("label", label=True)(partial(look, "label"))
+    paper = document("# Pets", "Well-fed dogs bark.", title="Dogs", keywords=["noise"], abstract="Secret.")
+    for kind in ("lay_summary", "teaser"):
+        inner = Section(title="Hidden", children=[Paragraph("Also hidden.")])
+        paper.sections.insert(0, Section(kind, children=[inner]))
+    add(duck, paper, document("Another paper.", key="other"))
+    assert list(duck.features(metrics="rouge1_f1,label,feature").feature) == [1, 0]
+    duck.features("doc", "rouge1_f1,label,feature")
+    assert seen["feature"] == (
+        {"Dogs", "noise", "Pets", "Well-fed dogs bark."},
+        {"dogs", "noise", "pets", "well-fed", "well", "fed", "bark", "."},
+        set(),
+    )
+    assert {"Secret.", "Also hidden."} < seen["label"][0]
+
+
+@given(views)
+def test_hiding_the_summaries_changes_no_feature(view):
+    hidden = view.copy()
+    assert (hidden.text, hidden.path, hidden.terms) == (view.text, view.path, view.terms)
+    np.testing.assert_equal(hidden.lead_in, view.lead_in)
+    for name in ("title_overlap", "keyword_ratio", "heading_overlap", "cue_words", "chapter_order"):
+        np.testing.assert_equal(hidden.metric(name), view.metric(name))
 
 
 class Scaled:
@@ -74,12 +102,9 @@ class Scaled:
 
 @pytest.mark.parametrize("make", [Scaled, lambda k: partial(lambda k, view: view.length * k, k)])
 def test_any_callable_is_a_metric(make):
-    versions = set()
     for factor in (2, 3):
         structdb.metric("scaled")(make(factor))
-        versions.add(registry.get_metric("scaled").version)
         assert list(view_of(*LINES).metric("scaled")) == [5 * factor, 2 * factor]
-    assert len(versions) == 2
 
 
 def test_changing_arrays_in_place_spoils_no_other_metric():

@@ -59,13 +59,13 @@ def test_views_change_the_values_and_are_stored_side_by_side(store, tmp_path):
     )
 
 
-def test_only_what_is_missing_is_computed_and_new_code_replaces_old_values(store):
+def test_only_what_is_missing_is_computed_and_a_new_version_replaces_old_values(store):
     calls = []
 
     def define(factor):
-        @structdb.metric("mine")
-        def mine(view, calls=iter([calls.append] * 9)):  # noqa: B008
-            next(calls)(view.document.info.key)
+        @structdb.metric("mine", version=factor)
+        def mine(view):
+            calls.append(view.document.info.key)
             return view.length * factor
 
     define(1)
@@ -100,7 +100,7 @@ def test_a_sql_metric_and_a_python_metric_each_run_an_experiment(store, target, 
     assert store.summarize("p0", "metric:loud", sentences=1)[0].text == "Cats really do chase mice!"
 
     add(store, *papers(5))
-    with pytest.raises(StructdbError, match="score --sql"):
+    with pytest.raises(StructdbError, match="no stored values"):
         store.experiment(methods="metric:loud")
 
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -56,16 +54,3 @@ def normalized(view: DocumentView, per_cell: np.ndarray) -> np.ndarray:
 def unit_vectors(view: DocumentView) -> sparse.csr_array:
     """TF-ISF rows of length 1 (or 0), so that a product of two is their cosine."""
     return with_values(view.counts, normalized(view, tf_isf_cells(view)))
-
-
-def one_thread() -> AbstractContextManager[Any]:
-    """BLAS adds in an order that depends on its threads, and a score must not."""
-    return _thread_pools().limit(limits=1)
-
-
-@cache
-def _thread_pools() -> Any:
-    import scipy.sparse.linalg  # noqa: F401 (its BLAS has to be loaded to be found)
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

@@ -7,8 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.library.algebra import divide, normalized, one_thread, spread, unit_sums, with_values
+from structdb.metrics.library.algebra import divide, normalized, spread, unit_sums, with_values
 from structdb.metrics.registry import metric
+from structdb.workers import one_thread
 
 DAMPING = 0.85
 _TOLERANCE = 1e-7

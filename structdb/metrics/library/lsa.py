@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView, once_per_view
-from structdb.metrics.library.algebra import cell_unit, one_thread, with_values
+from structdb.metrics.library.algebra import cell_unit, with_values
 from structdb.metrics.registry import metric
+from structdb.workers import one_thread
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -24,15 +25,16 @@ def _strongest(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
     size, transposed = matrix.shape[0], matrix.T
-    if size <= _DENSE_UNITS:
-        return eigh((matrix @ transposed).toarray(), subset_by_index=(max(size - TOPICS, 0), size - 1))
     product = LinearOperator((size, size), lambda x: matrix @ (transposed @ x), dtype=float)
     solve = partial(eigsh, product, TOPICS, ncv=3 * TOPICS, rng=0)
-    try:
-        return solve(tol=1e-8, maxiter=50)
-    except ArpackNoConvergence:
-        # Very many topics are nearly as strong as each other. Telling them apart would take quadratic time.
-        return solve(tol=1e-2)
+    with one_thread():
+        if size <= _DENSE_UNITS:
+            return eigh((matrix @ transposed).toarray(), subset_by_index=(max(size - TOPICS, 0), size - 1))
+        try:
+            return solve(tol=1e-8, maxiter=50)
+        except ArpackNoConvergence:
+            # Very many topics are nearly as strong as each other. Telling them apart takes quadratic time.
+            return solve(tol=1e-2)
 
 
 @once_per_view
@@ -44,8 +46,7 @@ def topics(view: DocumentView) -> np.ndarray:
     # Topics of equal strength could be mixed in any way; a slight tilt puts the earlier first.
     unit = cell_unit(view)
     holds = with_values(view.counts, (1 - 1e-6 * unit / size) / np.sqrt(np.diff(view.counts.indptr))[unit])
-    with one_thread():
-        values, vectors = _strongest(holds)
+    values, vectors = _strongest(holds)
     order = np.argsort(-values)[: np.count_nonzero(values > 1e-9 * values.max())]
     weights = np.round(vectors[:, order] * np.sqrt(values[order]), 7)
     return weights * np.sign(weights[np.abs(weights).argmax(axis=0), np.arange(len(order))])
