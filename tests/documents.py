@@ -54,7 +54,8 @@ def reference_of(view):
 
 def add(store, *documents, collection="default", replace=False):
     """Put document trees straight into a store."""
-    with store.database.writing(create=True) as db:
+    store._create()
+    with store.database.writing() as db:
         return add_documents(db, tokenize_documents(documents), collection, replace)
 
 

@@ -24,15 +24,25 @@ class Base:
 
     def __init__(self, db: FilePath | None = None, wait: float = 5) -> None:
         self.database = Database(db, wait)
+        if self.database.is_temporary:
+            self._create()
 
     def __repr__(self) -> str:
         return f"Store({str(self.database)!r})"
 
     def __enter__(self) -> Self:
+        """Keep the store open for reading, which makes many small calls quick."""
+        self.database.pool.count(holders=1)
         return self
 
     def __exit__(self, *error: object) -> None:
-        """There is nothing to close, as nothing is held between operations."""
+        self.database.pool.count(holders=-1)
+
+    def _create(self) -> None:
+        if self.database.revision() is None:
+            from structdb.store.maintenance.migrate import create_store
+
+            create_store(self.database)
 
     @contextmanager
     def _writing(
@@ -45,5 +55,8 @@ class Base:
             raise UsageError(
                 "--cluster needs a PostgreSQL store that its workers can reach. Name one with --db."
             )
-        with Workers(jobs, cluster) as workers, self.database.writing(create) as db:
-            yield JobRunner(self.database, db, workers)
+        with Workers(jobs, cluster) as workers:
+            if create:
+                self._create()
+            with self.database.writing() as db:
+                yield JobRunner(self.database, db, workers)

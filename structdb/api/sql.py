@@ -9,17 +9,23 @@ from structdb import tables
 from structdb.api.base import Base
 from structdb.errors import Note, UsageError
 from structdb.store import lookups
+from structdb.store.engines.limits import Limits
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Queries(Base):
-    def sql(self, query: str, *, limit: int | None = None, timeout: float | None = None) -> pd.DataFrame:
-        """Run one SELECT, read-only. `frame.attrs["truncated"]` says whether `limit` cut the rows."""
-        if (limit is not None and limit < 0) or (timeout is not None and timeout <= 0):
-            raise UsageError("--limit cannot be negative, and --timeout must be above 0.")
-        result = self.database.query(query, None if limit is None else limit + 1, timeout)
+    def sql(
+        self, query: str, *, limit: int | None = None, timeout: float | None = None, memory: int | None = None
+    ) -> pd.DataFrame:
+        """Run one SELECT, read-only, for at most `timeout` seconds and in `memory` MB (by default 4,000).
+
+        `frame.attrs["truncated"]` says whether `limit` cut the rows.
+        """
+        if limit is not None and limit < 0:
+            raise UsageError("--limit cannot be negative.")
+        result = self.database.query(query, Limits.of(None if limit is None else limit + 1, timeout, memory))
         frame = tables.to_frame(result.slice(0, limit))
         frame.attrs["truncated"] = len(frame) < len(result)
         if frame.attrs["truncated"]:

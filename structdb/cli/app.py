@@ -1,13 +1,14 @@
 """The command group, which turns errors into messages and exit codes."""
 
 import warnings
-from typing import Any
+from collections.abc import Callable
 
 import click
 
 from structdb.cli.command import Command
 from structdb.cli.output import note
 from structdb.errors import Note, StructdbError, UsageError
+from structdb.interrupts import reliable_ctrl_c
 from structdb.version import __version__
 
 
@@ -15,11 +16,11 @@ class _App(click.Group):
     command_class = Command
     group_class = type
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         seen: set[str] = set()
-        show_others = warnings.showwarning
+        show_others: Callable[..., None] = warnings.showwarning
 
-        def show(message: Warning | str, category: type[Warning], *where: Any) -> None:
+        def show(message: Warning | str, category: type[Warning], *where: object) -> None:
             if not issubclass(category, Note):
                 show_others(message, category, *where)
             elif str(message) not in seen:
@@ -29,7 +30,8 @@ class _App(click.Group):
         with warnings.catch_warnings(action="always", category=Note):
             warnings.showwarning = show  # type: ignore[assignment]
             try:
-                return super().invoke(ctx)
+                with reliable_ctrl_c():
+                    return super().invoke(ctx)
             except StructdbError as error:
                 note(f"Error: {error}")
                 ctx.exit(2 if isinstance(error, UsageError) else 1)

@@ -5,31 +5,41 @@ from __future__ import annotations
 import os
 import re
 import shlex
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from structdb.arguments import FilePath
 from structdb.atomic import protect_store
-from structdb.errors import NotFound, QueryError, StoreError, UsageError
+from structdb.errors import NotFound, StoreError, UsageError
 from structdb.store.engines.connection import Connection
+from structdb.store.engines.limits import Limits
 from structdb.store.engines.passwords import shown
+from structdb.store.engines.pool import Pool, pool_of
 from structdb.store.versions import mismatches
 from structdb.version import SCHEMA_REVISION
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    import sqlalchemy as sa
 
 DEFAULT = "structdb.duckdb"
+MEMORY = ":memory:"
+_ADDRESS = r"://|^postgres(ql)?:|(^|[\s?&;])(password|dbname)\s*=|^(?![a-z]:[\\/])(//)?[^/\\]*:.*@"
+Version = TypeVar("Version", str, int)
 
 
 class Database:
-    """A DuckDB file or a PostgreSQL URL. Holds no connection, and can be sent to a worker."""
+    """A DuckDB file or a PostgreSQL URL. It can be sent to a worker."""
 
     def __init__(self, target: FilePath | None = None, wait: float = 5) -> None:
         given = str(target or os.environ.get("STRUCTDB_DB") or DEFAULT)
         self.wait = wait
+        self.is_temporary = given == MEMORY
         self.url: str | None = None
         self.path: Path | None = None
         scheme = re.match(r"\s*(?:jdbc:)?(\w+)(?:\+\w+)?://", given)
@@ -37,18 +47,20 @@ class Database:
             self.url = "postgresql://" + given[scheme.end() :].rstrip()
         elif scheme and not given.startswith("duckdb:///"):
             raise UsageError(f"A store is a DuckDB file or a postgresql:// URL, not a {scheme[1]}:// URL.")
-        elif not scheme and re.search(r"://|^postgres(ql)?:|(^|\s)(password|dbname)\s*=", given, re.I):
+        elif not scheme and re.search(_ADDRESS, given, re.I | re.S):
             # Taken for a path, it would put a password in a file's name and in every message.
             raise UsageError("Write a PostgreSQL address as postgresql://USER:PASSWORD@HOST:PORT/DATABASE.")
-        elif given == ":memory:":
-            raise UsageError("A store is a file, which is opened for each operation. Name a path.")
         else:
+            if self.is_temporary:  # a file all the same, so that the process of a user's query can open it
+                folder = tempfile.mkdtemp(prefix="structdb-")
+                weakref.finalize(self, _remove, folder, os.getpid())
+                given = os.path.join(folder, "store.duckdb")
             self.path = Path(given.removeprefix("duckdb:///")).expanduser().resolve()
             protect_store(self.path)
 
     def __str__(self) -> str:
         """Never with a password."""
-        return shown(self.url) if self.url else str(self.path)
+        return MEMORY if self.is_temporary else shown(self.url) if self.url else str(self.path)
 
     def __repr__(self) -> str:
         return f"Database({str(self)!r})"
@@ -56,6 +68,19 @@ class Database:
     @property
     def is_missing(self) -> bool:
         return self.path is not None and (not self.path.exists() or self.path.stat().st_size == 0)
+
+    @property
+    def pool(self) -> Pool:
+        return pool_of(self.url or str(self.path))
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Keep readers open from one operation to the next."""
+        self.pool.count(holders=1)
+        try:
+            yield
+        finally:
+            self.pool.count(holders=-1)
 
     def connect(self, write: bool = False) -> Connection:
         """A connection to whatever is there, store or not."""
@@ -68,47 +93,49 @@ class Database:
         assert self.path
         if self.is_missing:
             raise self._no_store()
-        return DuckConnection(self.path, write, self.wait)
+        with self.pool.drained() if write else nullcontext():
+            return DuckConnection(self.path, write, self.wait)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One snapshot of the store, on a connection that cannot write."""
-        with closing(self.connect()) as connection, connection.transaction(write=False):
+        with self.pool.lend(Connection, self.connect) as connection, connection.transaction(write=False):
             self._require_current(connection)
             yield connection
 
     @contextmanager
-    def writing(self, create: bool = False) -> Iterator[Connection]:
+    def writing(self) -> Iterator[Connection]:
         """Each change needs `connection.transaction()` around it."""
-        if create and self.revision() is None:
-            from structdb.store.maintenance.migrate import create_store
-
-            create_store(self)
         with closing(self.connect(write=True)) as connection:
             self._require_current(connection)
             yield connection
 
-    def query(self, sql: str, limit: int | None = None, seconds: float | None = None) -> pa.Table:
-        """A user's SELECT, which can change nothing."""
-        sql = sql.removeprefix("\ufeff")
-        if re.search("[\0\ud800-\udfff]", sql):
-            raise QueryError("The query holds a NUL or bytes that are not UTF-8. Nothing was run.")
-        with self.reading():
-            pass
-        if self.url:
-            from structdb.store.engines import postgres
+    @contextmanager
+    def sqlalchemy(self) -> Iterator[sa.Connection]:
+        """A SQLAlchemy connection on which the database refuses to write."""
+        with closing(self.connect()) as connection:
+            self._require_current(connection)
+            with connection.engine().connect() as lent:
+                yield lent
 
-            return postgres.user_query(self.url, sql, limit, seconds)
-        from structdb.store.engines import duck
-
-        assert self.path
-        return duck.user_query(self.path, sql, limit, seconds, self.wait)
+    def query(
+        self,
+        sql: str,
+        limits: Limits | None = None,
+        *,
+        tables: Mapping[str, pa.Table] | None = None,
+        views: Mapping[str, str] | None = None,
+    ) -> pa.Table:
+        """`Connection.query`, outside any transaction."""
+        with self.pool.lend(Connection, self.connect) as connection:
+            self._require_current(connection)
+            return connection.query(sql, limits, tables=tables, views=views)
 
     def revision(self) -> str | None:
         """The store's schema; None where a store could be created."""
         if self.is_missing:
             return None
-        with closing(self.connect()) as connection:
+        with self.pool.lend(Connection, self.connect) as connection:
             return self.revision_of(connection)
 
     def revision_of(self, connection: Connection) -> str | None:
@@ -136,10 +163,12 @@ class Database:
         return next((self._other_version(*mismatch) for mismatch in mismatches(connection)), None)
 
     def _require_current(self, connection: Connection) -> None:
-        if error := self.outdated(connection):
+        # Nobody can change a file that is open, but a server's store may be upgraded at any time.
+        if (connection.is_server or not connection.is_checked) and (error := self.outdated(connection)):
             raise error
+        connection.is_checked = True
 
-    def _other_version(self, what: str, found: Any, wanted: Any) -> StoreError:
+    def _other_version(self, what: str, found: Version, wanted: Version) -> StoreError:
         facts = f"{self} has {what} {found}, but this structdb needs {wanted}. Nothing was changed."
         if found > wanted:
             raise StoreError(f"{facts} Upgrade structdb to open it.")
@@ -149,3 +178,8 @@ class Database:
         return NotFound(
             f"There is no store at {self}. Make one with `structdb load PATH`, or name one with --db."
         )
+
+
+def _remove(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # not when a forked process ends
+        shutil.rmtree(folder, ignore_errors=True)

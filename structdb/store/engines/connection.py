@@ -2,33 +2,40 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from threading import Timer
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from structdb.errors import StoreError
+from structdb.errors import QueryError, StoreError
+from structdb.store.engines.limits import Limits, UserQuery
+from structdb.store.engines.pool import pool_of
 
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
+    import sqlalchemy as sa
 
-ONE_SELECT = "Give exactly one SELECT. Nothing was run."
+    from structdb.store.engines.sandbox import Session
+
 WHOLE = "What was stored is whole; run the command again to finish."
+Cell: TypeAlias = Any  # only the query says of what type
+Column: TypeAlias = "Sequence[object] | np.ndarray | pa.Array"
 
 
 class Connection(ABC):
     """Where a method takes `wanted`, the SQL may use those values as the table `wanted(value)`."""
 
+    address: str
     is_server: bool  # may other processes write while this connection is open?
 
     @abstractmethod
-    def rows(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> list[tuple[Any, ...]]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[Cell, ...]]:
         """Run any statement; for small results."""
 
     @abstractmethod
-    def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
+    def arrow(self, sql: str, *params: object, wanted: pa.Array | None = None) -> pa.Table:
         """Run a SELECT; for large results."""
 
     @abstractmethod
@@ -49,9 +56,22 @@ class Connection(ABC):
         """Raise if the engine finds a table's bytes damaged."""
 
     @abstractmethod
-    def hold(self, run_id: int) -> bool:
-        """Claim a run for as long as this connection lives. False if another one has it."""
+    def engine(self) -> sa.Engine:
+        """SQLAlchemy on this very connection."""
 
+    @abstractmethod
+    def hold(self, run_id: int) -> bool:
+        """Claim a run for as long as this connection lives. False if another one may have it."""
+
+    @abstractmethod
+    def _session_opener(self, query: UserQuery) -> Callable[[], Session]:
+        """What the process of a user's query calls to open the same store."""
+
+    def _making_way(self) -> AbstractContextManager[None]:
+        """Let that process in."""
+        return nullcontext()
+
+    is_checked = False  # has the store's version been found right?
     _in_transaction = False
 
     @contextmanager
@@ -75,13 +95,32 @@ class Connection(ABC):
         finally:
             self._in_transaction = False
 
-    def column(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> list[Any]:
+    def query(
+        self,
+        sql: str,
+        limits: Limits | None = None,
+        *,
+        tables: Mapping[str, pa.Table] | None = None,
+        views: Mapping[str, str] | None = None,
+    ) -> pa.Table:
+        """A user's SELECT, which can change nothing. It sees only what has been committed."""
+        from structdb.store.engines.sandbox import Sandbox
+
+        if re.search("[\0\ud800-\udfff]", sql):
+            raise QueryError("The query holds a NUL or bytes that are not UTF-8. Nothing was run.")
+        query = UserQuery(sql.removeprefix("\ufeff"), limits or Limits(), tables or {}, views or {})
+        kind = (query.limits.megabytes, query.is_repeatable)
+        opener = self._session_opener(query)
+        with self._making_way(), pool_of(self.address).lend(kind, lambda: Sandbox(opener)) as sandbox:
+            return sandbox.run(query)
+
+    def column(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Cell]:
         return [row[0] for row in self.rows(sql, *params, wanted=wanted)]
 
-    def value(self, sql: str, *params: Any) -> Any:
+    def value(self, sql: str, *params: object) -> Cell:
         return next(iter(self.column(sql, *params)), None)
 
-    def arrays(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> dict[str, np.ndarray]:
+    def arrays(self, sql: str, *params: object, wanted: pa.Array | None = None) -> dict[str, np.ndarray]:
         table = self.arrow(sql, *params, wanted=wanted)
         return {name: table[name].to_numpy() for name in table.column_names}
 
@@ -94,7 +133,7 @@ class Connection(ABC):
             self.rows("INSERT INTO id_counter VALUES (?, ?)", table, after := count + 1)
         return after - count
 
-    def insert(self, table: str, columns: Mapping[str, Any]) -> np.ndarray:
+    def insert(self, table: str, columns: Mapping[str, Column]) -> np.ndarray:
         """Append columns of equal length, with new ids unless there is an `id` column. Returns the ids."""
         import numpy as np
         import pyarrow as pa
@@ -146,22 +185,3 @@ def integers(values: Iterable[int | None]) -> pa.Array:
     import pyarrow as pa
 
     return pa.array(values, pa.int64())
-
-
-@contextmanager
-def deadline(seconds: float | None, interrupt: Callable[[], None]) -> Iterator[None]:
-    if seconds is None:
-        yield
-        return
-    timer = Timer(seconds, interrupt)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-
-
-def too_slow(seconds: float | None) -> str:
-    return (
-        f"The query was stopped at the time limit of {seconds:g} s." if seconds else "The query was stopped."
-    )

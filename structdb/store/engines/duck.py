@@ -6,30 +6,37 @@ import os
 import re
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import duckdb
 
 from structdb.errors import RESTORE, QueryError, StoreBusy, StoreError
-from structdb.store.engines.connection import ONE_SELECT, WHOLE, Connection, deadline, too_slow
+from structdb.store.engines.connection import WHOLE, Cell, Connection
+from structdb.store.engines.limits import ONE_SELECT, UserQuery
+from structdb.store.engines.pool import pool_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    import sqlalchemy as sa
 
-_OFFLINE: dict[str, Any] = {
+_OFFLINE = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
 }
 # By default DuckDB caches up to 80% of RAM, so memory would grow with the store.
-CONFIG = {**_OFFLINE, "memory_limit": "256MB", "threads": 2}
+_SMALL: dict[str, str | int] = {"memory_limit": "256MB", "threads": 2}
 # Without this, a kill during COMMIT can keep a batch's tokens and lose its documents.
 WRITER_SETTINGS = "SET enable_optimistic_write = false"
 
-# Threads that share an instance would conflict, or share a lock-down, so they take turns.
+_THIS_PROCESS = "another connection in this process, such as a session or a loop over iter_features"
+_LOCKED = "Conflicting lock|used by another process|File is already open in"  # the last two on Windows
+
+# Threads that share an instance would conflict, so writers take turns.
 _TURNS: dict[Path, threading.Lock] = {}
 _OPEN: set[int] = set()
 _forked_while_open = False
@@ -44,7 +51,9 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_note_fork)
 
 
-def connect(path: Path, read_only: bool, wait: float, config: dict[str, Any] = CONFIG) -> Any:
+def connect(
+    path: Path, read_only: bool, wait: float, config: dict[str, str | int]
+) -> duckdb.DuckDBPyConnection:
     """Open the file, waiting briefly for whoever holds it."""
     if _forked_while_open:
         # The child would inherit the open database and write to it behind its parent's lock.
@@ -56,18 +65,31 @@ def connect(path: Path, read_only: bool, wait: float, config: dict[str, Any] = C
         try:
             # The prefix stops DuckDB from opening a CSV, Parquet or SQLite file as if it were a database.
             # It would also become part of the folder that DuckDB spills to, which is therefore named.
-            return duckdb.connect(f"duckdb:{path}", read_only, {**config, "temp_directory": f"{path}.tmp"})
+            spilling = {"temp_directory": f"{path}.tmp"}
+            return duckdb.connect(f"duckdb:{path}", read_only, {**_OFFLINE, **config, **spilling})
         except duckdb.Error as error:
-            if "not a valid DuckDB" in str(error):
-                raise StoreError(
-                    f"{path} is not a structdb store. It was not changed. Name another with --db."
-                ) from None
-            if not isinstance(error, duckdb.ConnectionException) and "Conflicting lock" not in str(error):
+            if not (holder := _holder(error)):
                 raise _failure(path, error) from None
             if time.monotonic() > give_up:
-                holder = re.search(r"held in (.*?\(PID \d+\))", str(error))
-                raise _busy(path, holder[1] if holder else "another connection in this process") from None
+                raise _busy(path, holder) from None
             time.sleep(0.05)
+
+
+def _holder(error: duckdb.Error) -> str | None:
+    """Who has the file, if that is what the error is about."""
+    if isinstance(error, duckdb.ConnectionException) or "Unique file handle conflict" in str(error):
+        return _THIS_PROCESS
+    if not re.search(_LOCKED, str(error)):
+        return None
+    if named := re.search(r"(?:held|open) in\s+(.*?PID [1-9]\d*\)?)", str(error)):
+        return named[1]
+    return "another process, perhaps in another container or on another machine"
+
+
+def log_of(path: Path) -> Path:
+    """DuckDB takes a "?" for the start of a URL's query, even in a folder's name."""
+    before, mark, after = str(path).partition("?")
+    return Path(f"{before}.wal{mark}{after}")
 
 
 def _is_ctrl_c(error: Exception) -> bool:
@@ -79,6 +101,13 @@ def _failure(path: Path, error: duckdb.Error) -> BaseException:
     if _is_ctrl_c(error):
         return KeyboardInterrupt()
     cause = str(error).partition("\n")[0].rstrip(".")
+    if "not a valid DuckDB" in cause:
+        return StoreError(f"{path} is not a structdb store. It was not changed. Name another with --db.")
+    if "created with a newer version of DuckDB" in str(error):
+        return StoreError(
+            f"{path} was made by a newer DuckDB than {duckdb.__version__}, which structdb uses here. It was "
+            "not changed. With the newer one, copy it to a file attached with (STORAGE_VERSION 'v1.5.0')."
+        )
     if re.search("Corrupt database|Could not read enough bytes|replaying WAL", cause):
         return StoreError(f"{path} is damaged ({cause}). {RESTORE}")
     if full := re.search("No space left on device|Disk quota exceeded|File too large", str(error)):
@@ -96,7 +125,7 @@ def _busy(path: Path, holder: str) -> StoreBusy:
 def _take_turn(path: Path, wait: float) -> threading.Lock:
     turn = _TURNS.setdefault(path, threading.Lock())
     if not turn.acquire(timeout=wait):
-        raise _busy(path, "another connection in this process")
+        raise _busy(path, _THIS_PROCESS)
     return turn
 
 
@@ -104,18 +133,43 @@ class DuckConnection(Connection):
     is_server = False
 
     def __init__(self, path: Path, write: bool, wait: float) -> None:
-        self.path = path
+        self.path, self.address, self._wait = path, str(path), wait
         self._turn = _take_turn(path, wait) if write else None
         try:
-            self._raw = connect(path, not write, wait)
+            self._open()
         except BaseException:
             self._release()
             raise
         _OPEN.add(id(self))
+
+    def _open(self) -> None:
+        self._raw = connect(self.path, not self._turn, self._wait, _SMALL)
         self.rows("SET enable_progress_bar = false")
-        if write:
+        if self._turn:
+            with suppress(OSError):  # the first commit then says what is wrong
+                log_of(self.path).parent.mkdir(parents=True, exist_ok=True)
             self.rows(WRITER_SETTINGS)
             self.rows("SET threads = 1")  # a second one costs more than it saves, and workers need the core
+
+    def _session_opener(self, query: UserQuery) -> Callable[[], DuckSession]:
+        # Below the limit of the process, so that DuckDB empties its cache in time.
+        config: dict[str, str | int] = {"memory_limit": f"{query.limits.megabytes * 3 // 4}MB"}
+        return partial(
+            DuckSession, self.path, self._wait, config | ({"threads": 1} if query.is_repeatable else {})
+        )
+
+    @contextmanager
+    def _making_way(self) -> Iterator[None]:
+        if not self._turn:
+            yield
+            return
+        assert not self._in_transaction, "closing would undo it"
+        with pool_of(self.address).drained():
+            self._raw.close()
+            try:
+                yield
+            finally:
+                self._open()
 
     @contextmanager
     def _running(self, **tables: pa.Table | None) -> Iterator[None]:
@@ -134,11 +188,11 @@ class DuckConnection(Connection):
                 raise KeyboardInterrupt from None
             raise
 
-    def rows(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> list[tuple[Any, ...]]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[Cell, ...]]:
         with self._running(wanted=_as_table(wanted)):
             return self._raw.execute(sql, params or None).fetchall()
 
-    def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
+    def arrow(self, sql: str, *params: object, wanted: pa.Array | None = None) -> pa.Table:
         with self._running(wanted=_as_table(wanted)):
             return self._raw.execute(sql, params or None).to_arrow_table()
 
@@ -159,6 +213,13 @@ class DuckConnection(Connection):
     def verify_storage(self, table: str) -> None:
         self.rows(f"SELECT bit_xor(hash(*COLUMNS(*))) FROM {table}")  # reading a block tests its checksum
 
+    def engine(self) -> sa.Engine:
+        import sqlalchemy as sa
+        from duckdb_sqlalchemy import ConnectionWrapper
+
+        wrapper = ConnectionWrapper(self._raw)
+        return sa.create_engine("duckdb://", creator=lambda: wrapper, poolclass=sa.StaticPool)
+
     def hold(self, run_id: int) -> bool:
         return True  # a writer holds the whole file
 
@@ -171,6 +232,9 @@ class DuckConnection(Connection):
 
     def _release(self) -> None:
         if self._turn:
+            if (folder := log_of(self.path).parent) != self.path.parent:
+                with suppress(OSError):
+                    os.removedirs(folder)
             self._turn.release()
             self._turn = None
 
@@ -183,31 +247,58 @@ def _as_table(values: pa.Array | None) -> pa.Table | None:
     return pa.table({"value": values})
 
 
-def user_query(path: Path, sql: str, limit: int | None, seconds: float | None, wait: float) -> pa.Table:
-    """Run one SELECT in an instance of its own that can reach nothing but the store's tables."""
-    turn = _take_turn(path, wait)
-    try:
-        with closing(connect(path, True, wait, _OFFLINE)) as raw, ExitStack() as on_leaving:
-            on_leaving.callback(raw.interrupt)  # after Ctrl-C, closing would wait for the query to end
-            # Read-only mode alone would let COPY overwrite the store's own file.
-            raw.execute(
-                "SET enable_progress_bar = false; SET enable_external_access = false; "
-                "SET disabled_filesystems = 'LocalFileSystem'; SET lock_configuration = true"
-            )
-            statements = raw.extract_statements(sql)
-            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
-                raise QueryError(ONE_SELECT)
-            with deadline(seconds, raw.interrupt):
-                result = raw.execute(statements[0])
-                return (
-                    result.to_arrow_table() if limit is None else _head(result.to_arrow_reader(2048), limit)
-                )
-    except (duckdb.Error, OSError, RuntimeError) as error:  # a streamed result reports errors through Arrow
-        if _is_ctrl_c(error):
-            raise KeyboardInterrupt from None
-        raise QueryError(too_slow(seconds) if "INTERRUPT" in str(error) else str(error)) from None
-    finally:
-        turn.release()
+class DuckSession:
+    """For a user's queries: an instance that can reach nothing but the store's tables."""
+
+    def __init__(self, path: Path, wait: float, config: dict[str, str | int]) -> None:
+        self._raw = connect(path, True, wait, config)
+        # Read-only mode alone would let COPY overwrite the store's own file.
+        self._raw.execute(
+            "SET enable_external_access = false; SET disabled_filesystems = 'LocalFileSystem'; "
+            "SET lock_configuration = true"
+        )
+        name = self._raw.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
+        self._stored = f'"{name}".main'
+
+    def run(self, query: UserQuery) -> pa.Table:
+        try:
+            with closing(self._raw.cursor()) as raw:  # what is temporary goes with it
+                statements = raw.extract_statements(query.sql)
+                if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                    raise QueryError(ONE_SELECT)
+                for name, table in query.tables.items():
+                    raw.register(name, table)
+                for name, select in query.views_over(self._stored).items():
+                    raw.execute(f'CREATE TEMPORARY VIEW "{name}" AS {select}')
+                raw.execute(statements[0])
+                rows = query.limits.rows
+                result = raw.to_arrow_table() if rows is None else _head(raw.to_arrow_reader(2048), rows)
+                for i, name in enumerate(result.column_names):
+                    if not _fits_python(result[i]):
+                        text = raw.from_arrow(result.select([i])).select("CAST(#1 AS VARCHAR)")
+                        result = result.set_column(i, name, text.to_arrow_table()[0])
+                return result
+        except (duckdb.Error, OSError) as error:  # a streamed result reports errors through Arrow
+            too_large = str(error).startswith("Out of Memory")
+            raise (query.limits.too_large() if too_large else QueryError(str(error))) from None
+
+    def cancel(self) -> None:
+        """The query ends with the process."""
+
+    def close(self) -> None:
+        self._raw.close()
+
+
+def _fits_python(column: pa.ChunkedArray) -> bool:
+    """Python has no type for an interval of months, or for a date such as 'infinity'."""
+    if re.search("date|time", str(column.type)):
+        import pyarrow.compute as pc
+
+        try:
+            column.to_pylist() if column.type.num_fields else pc.min_max(column).as_py()
+        except (OverflowError, ValueError):
+            return False
+    return "month_day_nano_interval" not in str(column.type)
 
 
 def _head(reader: pa.RecordBatchReader, limit: int) -> pa.Table:

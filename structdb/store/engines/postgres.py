@@ -3,54 +3,51 @@
 from __future__ import annotations
 
 import io
-import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from threading import Thread
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import psycopg2
 import psycopg2.errors
-import psycopg2.extensions
+from psycopg2 import extensions
 
-from structdb.errors import QueryError, StoreError
-from structdb.store.engines.connection import ONE_SELECT, WHOLE, Connection, deadline, strings, too_slow
-from structdb.store.engines.passwords import hide_password, shown
+from structdb.errors import StoreError
+from structdb.store.engines.connection import WHOLE, Cell, Connection, strings
+from structdb.store.engines.libpq import KEEPALIVE, array_literal, connect
+from structdb.store.engines.limits import UserQuery
+from structdb.store.engines.passwords import shown
+from structdb.store.engines.postgres_session import PostgresSession
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    import sqlalchemy as sa
 
 _LOCKS = 0x73646221  # our space of advisory locks: 0 is the writers' turn, the others are runs
 _WRITERS_TURN = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
+# A row of id_counter: the day on which a run was last started through a pooler, where it holds no lock.
+_POOLED_RUN = "day of pooled run"
+_LONGEST_RUN_DAYS = 7
 _TYPES = {16: "bool", 20: "int64", 21: "int16", 23: "int32", 700: "double", 701: "double", 1700: "double"}
 _TYPES |= {1082: "date32", 1114: "timestamp[us]"}
-_KEEPALIVE = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
-_DEFAULTS = {"application_name": "structdb", "connect_timeout": 10, **_KEEPALIVE}
 _SETTINGS = {
     "jit": "off",  # compiling a query costs more than running most of ours
     "DateStyle": "ISO",
     "extra_float_digits": 1,
     "work_mem": "'64MB'",
     # The server notices a machine that has gone, and so does not keep its turn to write.
-    **{f"tcp_{name}": value for name, value in _KEEPALIVE.items()},
+    **{f"tcp_{name}": value for name, value in KEEPALIVE.items()},
 }
+# Behind a pooler, whatever outlasts a transaction would pass to other clients.
+_SET_LOCAL = "".join(f"SET LOCAL {name} = {value}; " for name, value in _SETTINGS.items())
 Result = TypeVar("Result")
 
 
-def connect(url: str) -> Any:
-    try:
-        given = psycopg2.extensions.parse_dsn(url)
-        return psycopg2.connect(**{**_DEFAULTS, **given, "client_encoding": "UTF8"})
-    except psycopg2.Error as error:
-        cause = hide_password(str(error).strip(), url)
-    except UnicodeError:
-        cause = "it is not UTF-8. Write a % in a password as %25."
-    raise StoreError(f"Cannot connect to {shown(url)}: {cause}")
-
-
-def _interruptible(raw: Any, call: Callable[..., Result], *arguments: Any) -> Result:
+def _interruptible(raw: extensions.connection, call: Callable[..., Result], *arguments: object) -> Result:
     """The driver ignores Ctrl-C while it waits, so it waits in another thread."""
     if sys.is_finalizing():
         return call(*arguments)
@@ -78,14 +75,19 @@ class PostgresConnection(Connection):
     is_server = True
 
     def __init__(self, url: str, write: bool) -> None:
-        self._url = url
+        self.address = url
         self.raw = connect(url)
         self.raw.autocommit = True
-        settings = {**_SETTINGS, "default_transaction_read_only": not write}
-        self.rows("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
+        self._write = write
+
+    def _send(self, call: Callable[..., object], sql: bytes, *arguments: object) -> None:
+        """Statements that are sent together are one transaction, so a lone one takes the settings along."""
+        if self.raw.info.transaction_status == extensions.TRANSACTION_STATUS_IDLE:
+            sql = _SET_LOCAL.encode() + (b"" if self._write else b"SET TRANSACTION READ ONLY; ") + sql
+        _interruptible(self.raw, call, sql, *arguments)
 
     @contextmanager
-    def _cursor(self) -> Iterator[Any]:
+    def _cursor(self) -> Iterator[extensions.cursor]:
         try:
             with self.raw.cursor() as cursor:
                 yield cursor
@@ -97,29 +99,31 @@ class PostgresConnection(Connection):
                 cause += ". Nothing was changed. Connect as a role that may do this."
             else:
                 cause += f". {WHOLE}" if isinstance(error, psycopg2.OperationalError) else "."
-            raise StoreError(f"{shown(self._url)}: {cause}") from None
+            raise StoreError(f"{shown(self.address)}: {cause}") from None
 
     @staticmethod
-    def _bind(cursor: Any, sql: str, params: tuple[Any, ...], wanted: pa.Array | None) -> bytes:
+    def _bind(
+        cursor: extensions.cursor, sql: str, params: tuple[object, ...], wanted: pa.Array | None
+    ) -> bytes:
         sql = sql.replace("%", "%%").replace("?", "%s")
         if wanted is not None:
             kind = "text" if wanted.type == "string" else "bigint"
             sql = f"WITH wanted(value) AS NOT MATERIALIZED (SELECT unnest(%s::{kind}[])) {sql}"
-            params = (_array_literal(wanted), *params)
+            params = (array_literal(wanted), *params)
         return cursor.mogrify(sql, params)
 
-    def rows(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> list[tuple[Any, ...]]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[Cell, ...]]:
         with self._cursor() as cursor:
-            _interruptible(self.raw, cursor.execute, self._bind(cursor, sql, params, wanted))
+            self._send(cursor.execute, self._bind(cursor, sql, params, wanted))
             return cursor.fetchall() if cursor.description else []
 
-    def _types(self, cursor: Any, query: bytes) -> dict[str, pa.DataType]:
+    def _types(self, cursor: extensions.cursor, query: bytes) -> dict[str, pa.DataType]:
         import pyarrow as pa
 
-        _interruptible(self.raw, cursor.execute, b"SELECT * FROM (%s) AS shape LIMIT 0" % query)
+        self._send(cursor.execute, b"SELECT * FROM (%s) AS shape LIMIT 0" % query)
         return {c.name: pa.type_for_alias(_TYPES.get(c.type_code, "string")) for c in cursor.description}
 
-    def arrow(self, sql: str, *params: Any, wanted: pa.Array | None = None) -> pa.Table:
+    def arrow(self, sql: str, *params: object, wanted: pa.Array | None = None) -> pa.Table:
         from structdb.store.engines.wire import decode
 
         buffer = io.BytesIO()
@@ -128,7 +132,7 @@ class PostgresConnection(Connection):
                 cursor, self._bind(cursor, sql, params, None if wanted is None else wanted[:0])
             )
             copy = b"COPY (%s) TO STDOUT (FORMAT csv, HEADER)" % self._bind(cursor, sql, params, wanted)
-            _interruptible(self.raw, cursor.copy_expert, copy, buffer)
+            self._send(cursor.copy_expert, copy, buffer)
         return decode(buffer, types)
 
     def append(self, table: str, rows: pa.Table) -> None:
@@ -138,15 +142,18 @@ class PostgresConnection(Connection):
         with self._cursor() as cursor:
             format, buffer = encode(rows, self._types(cursor, f"SELECT {columns} FROM {table}".encode()))
             copy = f"COPY {table} ({columns}) FROM STDIN (FORMAT {format})"
-            _interruptible(self.raw, cursor.copy_expert, copy, buffer, 2**20)
+            self._send(cursor.copy_expert, copy.encode(), buffer, 2**20)
 
     def _begin(self, write: bool) -> None:
         # Writers take turns, so that none can deadlock or duplicate another's words, documents or scores.
-        self.rows(
-            f"BEGIN ISOLATION LEVEL READ COMMITTED; {_WRITERS_TURN}"
-            if write
-            else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        )
+        if write and self._write:
+            self._bare(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_LOCAL}{_WRITERS_TURN}")
+        else:
+            self._bare(f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_LOCAL}")
+
+    def _bare(self, sql: str) -> None:
+        with self._cursor() as cursor:
+            _interruptible(self.raw, cursor.execute, sql)
 
     def after_bulk_write(self) -> None:
         # Each of our tables that has ever held a row has a counter.
@@ -160,60 +167,35 @@ class PostgresConnection(Connection):
         )
         self.rows(f"ANALYZE (SKIP_LOCKED) {', '.join(changed)}")
         if not self._in_transaction:
-            self.rows(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(tables)}")
+            self._bare(f"VACUUM (SKIP_LOCKED, TRUNCATE false) {', '.join(tables)}")
 
     def verify_storage(self, table: str) -> None:
         """Rows are stored whole, so the other checks read every page."""
 
+    def engine(self) -> sa.Engine:
+        import sqlalchemy as sa
+
+        # Inside a transaction of ours, autocommit mode keeps SQLAlchemy from ending it.
+        if not self._in_transaction:
+            self.raw.autocommit = False
+            self.raw.readonly = not self._write
+        return sa.create_engine("postgresql+psycopg2://", creator=lambda: self.raw, poolclass=sa.StaticPool)
+
     def hold(self, run_id: int) -> bool:
-        return self.value(f"SELECT pg_try_advisory_lock({_LOCKS}, ?)", run_id)
+        today = int(time.time() // 86400)
+        pooled = self.value("SELECT next_id FROM id_counter WHERE name = ?", _POOLED_RUN)
+        age = self.value("SELECT current_date - CAST(started_at AS date) FROM run WHERE id = ?", run_id)
+        if pooled and age is not None and max(today - pooled, age) <= _LONGEST_RUN_DAYS:
+            return False
+        # A pooler makes up the process id that it tells its clients.
+        if self.raw.info.backend_pid == self.value("SELECT pg_backend_pid()"):
+            return self.value(f"SELECT pg_try_advisory_lock({_LOCKS}, ?)", run_id)
+        self.rows("DELETE FROM id_counter WHERE name = ?", _POOLED_RUN)
+        self.rows("INSERT INTO id_counter VALUES (?, ?)", _POOLED_RUN, today)
+        return self.value(f"SELECT pg_try_advisory_xact_lock({_LOCKS}, ?)", run_id)
+
+    def _session_opener(self, query: UserQuery) -> Callable[[], PostgresSession]:
+        return partial(PostgresSession, self.address)
 
     def close(self) -> None:
         self.raw.close()
-
-
-def _array_literal(values: pa.Array) -> str:
-    """One string, which the driver and the server handle much faster than a list."""
-    import pyarrow.compute as pc
-
-    quoted = pc.replace_substring_regex(values.cast("string"), r'["\\]', r"\\\0").to_pylist()
-    return '{"' + '","'.join(quoted) + '"}' if quoted else "{}"
-
-
-_STARTS_AS_SELECT = re.compile(r"(?:[\s(]|--[^\n]*|/\*.*?\*/)*+(?:select|with|values|table)\b", re.I | re.S)
-
-
-def user_query(url: str, sql: str, limit: int | None, seconds: float | None) -> pa.Table:
-    """Run one SELECT in a read-only transaction, which is then rolled back."""
-    import pyarrow as pa
-
-    if not _STARTS_AS_SELECT.match(sql):
-        raise QueryError(ONE_SELECT)
-    with closing(connect(url)) as raw, raw.cursor() as cursor, deadline(seconds, raw.cancel):
-        raw.readonly = True
-        try:
-            # The text travels as a value, and the server opens a cursor on nothing but a single query.
-            cursor.execute("SELECT set_config('structdb.query', %s, true)", [sql])
-            cursor.execute(
-                "SET LOCAL cursor_tuple_fraction = 1; DO $$ DECLARE result refcursor := 'result'; "
-                "BEGIN OPEN result NO SCROLL FOR EXECUTE current_setting('structdb.query'); END $$"
-            )
-            _interruptible(raw, cursor.execute, f"FETCH {'ALL' if limit is None else limit} FROM result")
-        except psycopg2.errors.InvalidCursorDefinition:
-            raise QueryError(ONE_SELECT) from None
-        except psycopg2.errors.QueryCanceled:
-            raise QueryError(too_slow(seconds)) from None
-        except psycopg2.Error as error:
-            raise QueryError(str(error).split("\nQUERY:")[0].split("\nCONTEXT:")[0].strip()) from None
-        names = [column.name for column in cursor.description]
-        columns = list(zip(*cursor.fetchall(), strict=True)) or [()] * len(names)
-    return pa.table([_as_arrow(values) for values in columns], names)
-
-
-def _as_arrow(values: tuple[Any, ...]) -> pa.Array:
-    import pyarrow as pa
-
-    try:
-        return pa.array(values)
-    except (pa.ArrowException, TypeError):  # a type that Arrow lacks, such as a range or mixed JSON
-        return pa.array([None if value is None else str(value) for value in values])

@@ -14,6 +14,8 @@ from structdb.store.search.windows import windows
 
 def copy_store(source: Database, target: Database) -> None:
     """One snapshot, a window of rows at a time."""
+    if target.is_temporary and target.path:
+        target.path.unlink()  # the empty store that it starts with
     if target.revision():
         raise occupied(target)
     with source.reading() as old, draft(target, to_head, new=True) as new:

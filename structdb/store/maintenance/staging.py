@@ -13,22 +13,24 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import sqlalchemy as sa
 
 from structdb.errors import StoreError
+from structdb.interrupts import reliable_ctrl_c
 from structdb.store.database import Database
 from structdb.store.engines.connection import Connection
 
 Migrate = Callable[[sa.Connection], None]
+# Writing ahead of the commit keeps memory bounded, and a torn draft is never used.
+_WRITE_AHEAD = "SET enable_optimistic_write = true"
 
 
 @contextmanager
 def draft(database: Database, migrate: Migrate, new: bool) -> Iterator[Connection]:
     """The store as `migrate` leaves it, open for more changes. With `new`, there must be none yet."""
     try:
-        with (_new_file if database.path else _transaction)(database, migrate, new) as db:
+        with reliable_ctrl_c(), (_new_file if database.path else _transaction)(database, migrate, new) as db:
             yield db
     except sa.exc.DBAPIError as error:
         cause = str(error.orig).strip().partition("\n")[0]
@@ -46,7 +48,7 @@ def _transaction(database: Database, migrate: Migrate, new: bool) -> Iterator[Co
     with closing(database.connect(write=True)) as db, db.transaction():
         if database.revision_of(db) and new:
             raise occupied(database)
-        with _lent(db) as connection:
+        with db.engine().begin() as connection:
             migrate(connection)
         yield db
         db.after_bulk_write()
@@ -54,6 +56,8 @@ def _transaction(database: Database, migrate: Migrate, new: bool) -> Iterator[Co
 
 @contextmanager
 def _new_file(database: Database, migrate: Migrate, new: bool) -> Iterator[Connection]:
+    from structdb.store.engines.duck import DuckConnection, log_of
+
     path = database.path
     assert path
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,9 +70,10 @@ def _new_file(database: Database, migrate: Migrate, new: bool) -> Iterator[Conne
                 raise occupied(database)
             _clone(old, fresh)
             shutil.copymode(path, fresh)
-        with _opened(fresh, read_only=False) as connection:
-            migrate(connection)
-        with closing(Database(fresh).connect(write=True)) as db:
+        with closing(DuckConnection(fresh, write=True, wait=0)) as db:
+            db.rows(_WRITE_AHEAD)
+            with db.engine().begin() as connection:
+                migrate(connection)
             for view in db.column("SELECT view_name FROM duckdb_views() WHERE NOT internal"):
                 try:  # DuckDB lets a migration break a view in silence
                     db.rows("SELECT * FROM query_table(?) LIMIT 0", view)
@@ -82,6 +87,8 @@ def _new_file(database: Database, migrate: Migrate, new: bool) -> Iterator[Conne
             if not old or os.name == "nt":  # Windows cannot rename an open file
                 held.close()
                 db.close()
+            if database.is_missing:  # a log without its database belongs to a store that was deleted
+                log_of(path).unlink(missing_ok=True)
             fresh.replace(path) if old else _publish(fresh, database)
             held.close()
     for abandoned in path.parent.glob(f"{prefix}*"):
@@ -92,9 +99,8 @@ def _clone(old: Connection, target: Path) -> None:
     """Through DuckDB, as opening the file in any other way would drop its lock."""
     old.after_bulk_write()
     source, quoted = old.value("SELECT current_database()").replace('"', '""'), str(target).replace("'", "''")
-    # Writing ahead of the commit keeps memory bounded, and a torn draft is never used.
     old.rows(
-        f"SET enable_optimistic_write = true; ATTACH '{quoted}' AS \"the.draft\"; "
+        f"{_WRITE_AHEAD}; ATTACH '{quoted}' AS \"the.draft\"; "
         f'COPY FROM DATABASE "{source}" TO "the.draft"; CHECKPOINT "the.draft"; DETACH "the.draft"'
     )
 
@@ -102,9 +108,6 @@ def _clone(old: Connection, target: Path) -> None:
 def _publish(fresh: Path, database: Database) -> None:
     """Of two processes that create a store, one wins."""
     assert database.path
-    if database.is_missing:
-        # A log without its database belongs to a store that was deleted.
-        Path(f"{database.path}.wal").unlink(missing_ok=True)
     with suppress(OSError):  # it exists by now, or the file system has no links
         os.link(fresh, database.path)
         return
@@ -114,31 +117,7 @@ def _publish(fresh: Path, database: Database) -> None:
 
 
 @contextmanager
-def _lent(db: Any) -> Iterator[sa.Connection]:
-    """SQLAlchemy on our PostgreSQL connection, whose autocommit mode leaves transactions to us."""
-    engine = sa.create_engine("postgresql+psycopg2://", creator=lambda: db.raw, poolclass=sa.StaticPool)
-    with engine.begin() as connection:
-        yield connection
-
-
-@contextmanager
-def _opened(path: Path, read_only: bool) -> Iterator[sa.Connection]:
-    from structdb.store.engines import duck
-
-    engine = sa.create_engine(
-        sa.URL.create("duckdb", database=str(path)),
-        connect_args={"config": dict(duck.CONFIG), "read_only": read_only},
-        poolclass=sa.NullPool,
-    )
-    with engine.begin() as connection:
-        yield connection
-
-
-@contextmanager
 def inspecting(database: Database) -> Iterator[sa.Connection]:
     """A read-only SQLAlchemy connection to a store of any schema."""
-    with (
-        closing(database.connect()) as db,
-        _opened(database.path, True) if database.path else _lent(db) as lent,
-    ):
-        yield lent
+    with closing(database.connect()) as db, db.engine().connect() as connection:
+        yield connection

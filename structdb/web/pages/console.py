@@ -13,6 +13,7 @@ pages = Blueprint("console", __name__)
 SHOWN_ROWS = 1_000
 CSV_ROWS = 100_000
 SECONDS = 5
+MEGABYTES = 1_000
 _EXAMPLES = {
     "The longest documents": "SELECT key, kind, body_words, title\n"
     "FROM document\nORDER BY body_words DESC\nLIMIT 20",
@@ -32,7 +33,8 @@ def sql() -> Response:
     # A link or an image on another site must not start a query.
     if query and request.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin"):
         try:
-            frame = store().sql(query, limit=CSV_ROWS if as_csv else SHOWN_ROWS, timeout=SECONDS)
+            rows = CSV_ROWS if as_csv else SHOWN_ROWS
+            frame = store().sql(query, limit=rows, timeout=SECONDS, memory=MEGABYTES)
             if as_csv and frame.attrs["truncated"]:
                 raise QueryError(f"A download holds at most {CSV_ROWS:,} rows, and this result has more.")
         except QueryError as error:
@@ -48,5 +50,5 @@ def sql() -> Response:
                 "cut": frame.attrs["truncated"],
             }
     schema = store().schema().groupby(["table", "is_view"], sort=False)
-    limits = {"shown_rows": SHOWN_ROWS, "csv_rows": CSV_ROWS, "seconds": SECONDS}
+    limits = {"shown_rows": SHOWN_ROWS, "csv_rows": CSV_ROWS, "seconds": SECONDS, "megabytes": MEGABYTES}
     return Response(render("sql.html", schema=schema, examples=_EXAMPLES, **limits, **outcome), status)
