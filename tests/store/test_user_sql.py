@@ -1,9 +1,21 @@
 import json
+import os
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import psutil
+import pyarrow as pa
 import pytest
 
-from structdb.errors import Note, QueryError
+import structdb
+from structdb.errors import Note, QueryError, UsageError
 from tests.documents import add, document
+from tests.reliability.support import python, wait_for
+
+# One call, which no interrupt reaches.
+LONG_CALL = "SELECT levenshtein(repeat('ab', 1000000), repeat('ba', 1000000))"
 
 
 @pytest.fixture
@@ -74,3 +86,110 @@ def test_limits_say_when_they_are_hit(filled):
     for limit in (None, 5):
         with pytest.raises(QueryError, match="time limit"):
             filled.sql(endless, timeout=0.2, limit=limit)
+
+
+def is_free(store):
+    return structdb.open(store.database.url or store.database.path, wait=0).load([]) is not None
+
+
+def test_the_time_limit_holds_inside_one_long_call(duck):
+    with pytest.raises(QueryError, match=r"time limit of 0\.2 s"):
+        duck.sql(LONG_CALL, timeout=0.2)
+    assert is_free(duck)
+
+
+@pytest.mark.postgres
+def test_the_server_stops_a_query_that_ran_out_of_time(new_target):
+    store = structdb.open(new_target("postgres"))
+    store.load([])
+    with pytest.raises(QueryError, match="time limit"):
+        store.sql("SELECT set_config('statement_timeout', '0', false), pg_sleep(600)", timeout=0.2)
+    sleeping = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'PgSleep'"
+    wait_for(lambda: store.sql(sleeping).empty)
+
+
+def test_the_memory_limit_holds_for_long_texts_and_lists(filled, engine):
+    queries = ["SELECT repeat('x', 10000 + CAST(n % 2 AS int)) FROM generate_series(1, 200000) AS s(n)"]
+    if engine == "duckdb":
+        queries += ["SELECT length(repeat('x', 2000000000))", "SELECT len(range(300000000))"]
+    for query in queries:
+        with pytest.raises(QueryError, match="memory limit of 250 MB"):
+            filled.sql(query, memory=250)
+    assert is_free(filled)
+    assert filled.sql("SELECT count(*) AS n FROM sentence", memory=250).n[0] == 2
+
+
+@pytest.mark.parametrize("limits", [{"timeout": 0}, {"timeout": float("nan")}, {"memory": 4}, {"limit": -1}])
+def test_a_limit_that_nothing_could_meet_is_refused(duck, limits):
+    with pytest.raises(UsageError):
+        duck.sql("SELECT 1", **limits)
+
+
+def has_open(parent, store):
+    """The child process that has the store's file open, if there is one."""
+    for child in psutil.Process(parent).children():
+        with suppress(psutil.Error):
+            if str(store.database.path) in (file.path for file in child.open_files()):
+                return child
+    return None
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_long_call_ends_with_its_command(duck, how):
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); cli()"
+    with python(code, "sql", LONG_CALL, "--db", duck.database.path, stderr=subprocess.DEVNULL) as command:
+        child = wait_for(lambda: has_open(command.pid, duck))
+        spent = child.cpu_times().user
+        wait_for(lambda: child.cpu_times().user > spent + 0.2)
+        command.send_signal(how)
+    assert command.returncode == (130 if how == signal.SIGINT else -how)
+    assert structdb.open(duck.database.path, wait=0 if how == signal.SIGINT else 60).load([]) is not None
+
+
+def test_a_query_neither_waits_for_another_nor_outlives_its_process(duck):
+    with ThreadPoolExecutor() as threads:
+        slow = threads.submit(duck.sql, LONG_CALL, timeout=120)
+        child = wait_for(lambda: has_open(os.getpid(), duck))
+        try:
+            impatient = structdb.open(duck.database.path, wait=0)
+            assert impatient.list().empty and impatient.sql("SELECT 7 AS n").n[0] == 7
+        finally:
+            child.kill()
+        with pytest.raises(QueryError, match="died"):
+            slow.result()
+    assert is_free(duck)
+
+
+def test_a_query_sees_given_tables_and_views_in_place_of_the_stored(filled):
+    tables = {"extra": pa.table({"position": [0, 1], "weight": [0.1, None], "note": ['"a",\\;%s', None]})}
+    views = {
+        "sentence": "SELECT * FROM {stored}.sentence WHERE text LIKE '=%'",
+        "joined": "SELECT text, weight, note FROM sentence JOIN extra USING (position)",
+    }
+    query = "WITH extra AS (SELECT ';' AS mark) SELECT * FROM joined, extra; -- it's over"
+    wanted = [{"text": "=1+1 is a sum.", "weight": 0.1, "note": '"a",\\;%s', "mark": ";"}]
+    with filled:
+        assert filled.database.query(query, tables=tables, views=views).to_pylist() == wanted
+        with filled.database.writing() as db:
+            assert db.query(query, tables=tables, views=views).to_pylist() == wanted
+            with db.transaction():
+                assert db.allocate("run", 1) == 1
+        nulls = filled.database.query("SELECT * FROM extra WHERE position = 1", tables=tables)
+        assert nulls.to_pylist() == [{"position": 1, "weight": None, "note": None}]
+        assert len(filled.sql("SELECT * FROM sentence")) == 2
+
+
+def test_what_python_has_no_type_for_comes_as_text(filled, engine):
+    frame = filled.sql(
+        "SELECT age(TIMESTAMP '2020-01-03', TIMESTAMP '2019-01-01') AS a, 'infinity'::date AS b, "
+        "'-infinity'::timestamp AS c, DATE '12000-01-01' AS d, ARRAY['infinity'::date] AS e"
+    )
+    in_a_list = "[infinity]" if engine == "duckdb" else ["infinity"]
+    assert list(frame.iloc[0]) == ["1 year 2 days", "infinity", "-infinity", "12000-01-01", in_a_list]
+
+
+def test_a_typo_is_named(filled, engine):
+    with pytest.raises(QueryError, match=r'syntax error at or near "(SELEC|1)"'):
+        filled.sql("SELEC 1")
+    if engine == "postgres":
+        assert len(filled.sql("SELECT FROM sentence")) == 2

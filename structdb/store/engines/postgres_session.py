@@ -18,6 +18,7 @@ from structdb.store.engines.limits import ONE_SELECT, UserQuery
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_PART_ROWS = 2048
 _STARTS_AS_SELECT = re.compile(r"(?:[\s(]|--[^\n]*|/\*.*?\*/)*+(?:select|with|values|table)\b", re.I | re.S)
 _LAST_SEMICOLON = re.compile(
     r"""('[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/)|;(?=(?:\s|--[^\n]*|/\*.*?\*/)*+\Z)""", re.S
@@ -49,8 +50,9 @@ class PostgresSession:
 
         try:
             with self._raw.cursor() as cursor:
-                _fetch(cursor, query)
-                names, rows = [column.name for column in cursor.description or ()], cursor.fetchall()
+                _open_cursor(cursor, query)
+                rows = _fetch(cursor, query.limits.rows)
+                names = [column.name for column in cursor.description or ()]
         except psycopg2.errors.InvalidCursorDefinition:
             raise QueryError(ONE_SELECT) from None
         except psycopg2.Error as error:
@@ -70,8 +72,8 @@ class PostgresSession:
         self._raw.close()
 
 
-def _fetch(cursor: extensions.cursor, query: UserQuery) -> None:
-    sql, rows, seconds = query.sql, query.limits.rows, query.limits.seconds
+def _open_cursor(cursor: extensions.cursor, query: UserQuery) -> None:
+    sql, seconds = query.sql, query.limits.seconds
     if not _STARTS_AS_SELECT.match(sql):
         sql += "\n; SELECT; SELECT"  # it is then only parsed, which names a typo
     elif query.tables or query.views:
@@ -86,7 +88,17 @@ def _fetch(cursor: extensions.cursor, query: UserQuery) -> None:
         "BEGIN OPEN result NO SCROLL FOR EXECUTE current_setting('structdb.query'); END $$",
         [sql],
     )
-    cursor.execute(f"FETCH {'ALL' if rows is None else rows} FROM result")
+
+
+def _fetch(cursor: extensions.cursor, limit: int | None) -> list[tuple[object, ...]]:
+    """In parts, as the server first writes all that is asked for to its disk."""
+    rows: list[tuple[object, ...]] = []
+    while True:
+        wanted = _PART_ROWS if limit is None else min(_PART_ROWS, limit - len(rows))
+        cursor.execute(f"FETCH {wanted} FROM result")
+        rows += cursor.fetchall()
+        if cursor.rowcount < wanted or len(rows) == limit:
+            return rows
 
 
 def _with_relations(cursor: extensions.cursor, query: UserQuery) -> str:

@@ -186,9 +186,17 @@ class _Child:
         return None
 
 
+class _WithoutPandas:
+    """Arrow and DuckDB import pandas if they can, which would double the time that a child takes to start."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.modules["pandas"] = None  # type: ignore[assignment]  # Arrow would import it, to no purpose
+    sys.meta_path.insert(0, _WithoutPandas())
     import pyarrow  # noqa: F401  # before any query's clock runs
 
     _Child().serve()
