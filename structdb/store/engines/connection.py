@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from structdb.store.engines.sandbox import Session
 
 WHOLE = "What was stored is whole; run the command again to finish."
-Cell: TypeAlias = Any  # only the query says of what type
+Row = tuple[Any, ...]  # only the query says of what types
 Column: TypeAlias = "Sequence[object] | np.ndarray | pa.Array"
 
 
@@ -31,7 +31,7 @@ class Connection(ABC):
     is_server: bool  # may other processes write while this connection is open?
 
     @abstractmethod
-    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[Cell, ...]]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Row]:
         """Run any statement; for small results."""
 
     @abstractmethod
@@ -114,10 +114,10 @@ class Connection(ABC):
         with self._making_way(), pool_of(self.address).lend(kind, lambda: Sandbox(opener)) as sandbox:
             return sandbox.run(query)
 
-    def column(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Cell]:
+    def column(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Any]:
         return [row[0] for row in self.rows(sql, *params, wanted=wanted)]
 
-    def value(self, sql: str, *params: object) -> Cell:
+    def value(self, sql: str, *params: object) -> Any:
         return next(iter(self.column(sql, *params)), None)
 
     def arrays(self, sql: str, *params: object, wanted: pa.Array | None = None) -> dict[str, np.ndarray]:
@@ -143,7 +143,7 @@ class Connection(ABC):
             return np.zeros(0, np.int64)
         ids = columns["id"] if "id" in columns else self.allocate(table, count) + np.arange(count)
         self.append(table, pa.table({**columns, "id": ids}))
-        return ids
+        return np.asarray(ids)
 
 
 def in_ranges(column: str, firsts: Iterable[int], counts: Iterable[int] | None = None) -> str:

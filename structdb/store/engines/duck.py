@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from structdb.errors import RESTORE, QueryError, StoreBusy, StoreError
-from structdb.store.engines.connection import WHOLE, Cell, Connection
+from structdb.store.engines.connection import WHOLE, Connection, Row
 from structdb.store.engines.limits import ONE_SELECT, UserQuery
 from structdb.store.engines.pool import pool_of
 
@@ -188,7 +188,7 @@ class DuckConnection(Connection):
                 raise KeyboardInterrupt from None
             raise
 
-    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[Cell, ...]]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Row]:
         with self._running(wanted=_as_table(wanted)):
             return self._raw.execute(sql, params or None).fetchall()
 
