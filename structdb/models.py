@@ -127,14 +127,9 @@ class Section(Base):
     words: Mapped[int]
 
     document: Mapped[Document] = relationship(back_populates="sections")
-    parent: Mapped[Section | None] = relationship(remote_side="Section.id")
-    # Naming the document lets PostgreSQL use its index.
-    children: Mapped[list[Section]] = relationship(
-        primaryjoin="and_(Section.id == remote(foreign(Section.parent_id)), "
-        "Section.document_id == remote(Section.document_id))",
-        order_by="Section.position",
-        viewonly=True,
-    )
+    parent: Mapped[Section | None] = relationship(back_populates="children", remote_side="Section.id")
+    children: Mapped[list[Section]] = relationship(back_populates="parent", order_by="Section.position")
+    # Here and below, the second condition lets PostgreSQL use an index.
     paragraphs: Mapped[list[Paragraph]] = relationship(
         primaryjoin="and_(Section.id == Paragraph.section_id, Section.document_id == Paragraph.document_id)",
         order_by="Paragraph.position",
