@@ -5,16 +5,17 @@ from alembic import context
 from alembic.util import CommandError
 
 from structdb.errors import StructdbError
-from structdb.models import metadata
 from structdb.store.database import Database
+from structdb.store.maintenance.grants import extending_grants
 from structdb.store.maintenance.staging import draft, inspecting
 
 
-def migrate(connection: sa.Connection) -> None:
+def migrate(connection: sa.Connection, metadata: sa.MetaData | None = None) -> None:
     context.configure(
         connection=connection, target_metadata=metadata, include_object=is_portable, compare_type=differs
     )
-    context.run_migrations()
+    with extending_grants(connection):
+        context.run_migrations()
 
 
 def is_portable(thing: object, name: str | None, kind: str, reflected: bool, counterpart: object) -> bool:
@@ -45,8 +46,10 @@ def run_from_the_command_line() -> None:
     except KeyError:  # current, check, revision --autogenerate
         destination = found
     if destination == found:
+        from structdb.models import metadata
+
         with inspecting(database) as connection:
-            migrate(connection)
+            migrate(connection, metadata)
     else:
         with draft(database, migrate, new=False):
             pass

@@ -13,6 +13,7 @@ from structdb.api.maintenance import Maintenance
 from structdb.api.options import SummaryOptions
 from structdb.api.reading import Reading
 from structdb.api.scores import Scores
+from structdb.api.session import Sessions
 from structdb.api.sql import Queries
 from structdb.api.summaries import Summaries
 from structdb.arguments import FilePath, Names, Paths, names, one_of
@@ -25,7 +26,9 @@ if TYPE_CHECKING:
     from structdb.summarizers.summary import Summary
 
 
-class Store(Experiments, Curves, Summaries, Scores, Queries, Exports, Reading, Maintenance, Documents):
+class Store(
+    Experiments, Curves, Summaries, Scores, Queries, Sessions, Exports, Reading, Maintenance, Documents
+):
     """A store's commands as methods. The database is held only while one of them runs."""
 
 

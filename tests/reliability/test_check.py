@@ -48,7 +48,7 @@ DAMAGE = [
     ("INSERT INTO token VALUES (0, '~', '~', 'en', 'punctuation', false)", "token", "no sentence uses"),
     ("INSERT INTO stem VALUES (0, 'stray', 'en')", "stem", "no token"),
     ("INSERT INTO journal SELECT 0, name, issn FROM journal", "journal", "the same name"),
-    ("INSERT INTO keyword SELECT * FROM keyword", "keyword", "twice"),
+    ("INSERT INTO origin SELECT 0, 10000, 1, NULL", "origin", "names no document"),
     ("UPDATE id_counter SET next_id = 2 WHERE name = 'sentence'", "sentence", "id_counter"),
     ("DELETE FROM id_counter WHERE name = 'token_sentence'", "token_sentence", "id_counter"),
     (f"DELETE FROM metric_scoring WHERE id = {VALUE} + 1", "score_set", "missing"),
@@ -82,6 +82,13 @@ def test_each_kind_of_damage_is_found(filled):
         for statement, table, words in DAMAGE:
             found = problems_after(db, statement)
             assert any(d.table == table and words in d.problem for d in found), (statement, found)
+
+
+@pytest.mark.parametrize("engine", ["duckdb"])
+def test_an_id_used_twice_is_found_where_no_primary_key_prevents_it(filled):
+    with structdb.open(filled).database.writing() as db:
+        found = problems_after(db, "INSERT INTO keyword SELECT * FROM keyword")
+    assert ("keyword", "the id is used twice") in {(damage.table, damage.problem) for damage in found}
 
 
 def test_each_reference_is_verified(filled):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
 import structdb
@@ -27,6 +28,8 @@ from tests.reliability.support import ROOT, alembic, content, every_row, execute
 NEXT = f"{int(SCHEMA_REVISION) + 1:04}"
 SPELLINGS = {"varchar": "text", "double precision": "double", "timestamp without time zone": "datetime"}
 SPELLINGS["timestamp"] = "datetime"
+WITHOUT_FOREIGN_KEYS = ("paragraph", "sentence", "token_sentence", "simple_token", "composed_token")
+WITHOUT_FOREIGN_KEYS += ("metric_scoring", "run_sentence")
 
 
 def columns(store):
@@ -57,6 +60,35 @@ def test_the_migrations_build_exactly_the_schema_in_the_code(engine, new_target,
     with pytest.raises(StoreError, match=r"(?i)duplicate key"):
         execute(store, f"INSERT INTO document SELECT {copied} FROM document")
     assert str(store.upgrade()) == f"Schema {SCHEMA_REVISION} is current."
+
+
+@pytest.mark.postgres
+def test_postgresql_holds_the_keys_that_are_cheap_to_keep(new_target):
+    store = structdb.open(new_target("postgres"))
+    store.load([])
+    with store.session() as session:
+        inspector = sa.inspect(session.connection())
+        primary, foreign = inspector.get_multi_pk_constraint(), inspector.get_multi_foreign_keys()
+    for name, table in metadata.tables.items():
+        modelled = {(key.parent.name, key.column.table.name) for key in table.foreign_keys}
+        held = {(*key["constrained_columns"], key["referred_table"]) for key in foreign[None, name]}
+        assert held == (set() if name in WITHOUT_FOREIGN_KEYS else modelled), name
+        key = [] if name == "token_sentence" else table.primary_key.columns.keys()
+        assert primary[None, name]["constrained_columns"] == key
+
+
+@pytest.mark.postgres
+def test_whoever_could_read_a_store_can_read_it_after_an_upgrade(new_target):
+    store = dumps.restore("0001", new_target("postgres"))
+    execute(store, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO PUBLIC")
+    store.upgrade()
+    rights = execute(
+        store,
+        "SELECT DISTINCT has_table_privilege('public', table_name, 'SELECT'), "
+        "has_table_privilege('public', table_name, 'INSERT') "
+        "FROM information_schema.tables WHERE table_schema = 'public'",
+    )
+    assert rights == [(True, False)]
 
 
 def test_the_newest_revision_is_the_codes_and_has_a_dump():
