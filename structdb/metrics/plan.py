@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from structdb.errors import UsageError
+from structdb.metrics import queries
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.embeddings import DEFAULT_ENCODER, encoder_identity
 from structdb.metrics.registry import Metric, all_metrics, as_feature, get_metric, register, spelled
@@ -151,17 +152,18 @@ class Plan:
         """The subjects' views, and those of their values that had to be computed."""
         for metric in self.custom:
             register(metric)
-        opened, new = [self._open(stored, subject) for subject in subjects], []
-        for planned in self.metrics:
-            metric = planned.metric
-            for subject, (view, reference, _) in zip(subjects, opened, strict=True):
-                keys = self.keys(planned, subject)
-                if (metric.label and not reference) or all(key in stored.values for key in keys):
-                    continue
-                if metric.name not in view.values:
-                    view.values[metric.name] = view.evaluate(metric, reference)
-                new.append(ScoreSet(keys[0], *unit_ids(view), view.values[metric.name]))
-        return opened, new
+        opened = [self._open(stored, subject) for subject in subjects]
+        missing = [
+            (planned.metric, self.keys(planned, subject)[0], one)
+            for planned in self.metrics
+            for subject, one in zip(subjects, opened, strict=True)
+            if planned.metric.name not in one.view.values and (one.reference or not planned.metric.label)
+        ]
+        queries.fill([(metric, one.view, one.reference) for metric, _, one in missing])
+        for metric, _, (view, reference, _) in missing:
+            if metric.name not in view.values:
+                view.values[metric.name] = view.evaluate(metric, reference)
+        return opened, [ScoreSet(key, *unit_ids(one.view), one.view.values[m.name]) for m, key, one in missing]
 
     def _open(self, stored: Stored, subject: Subject) -> Opened:
         """With the values that are stored."""

@@ -5,8 +5,8 @@ import numpy as np
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.library.algebra import cell_unit, divide, unit_sums, unit_vectors
-from structdb.metrics.library.structextsum import chapters
 from structdb.metrics.registry import metric
+from structdb.metrics.relations import chapters
 
 
 def _depth(starts: np.ndarray) -> np.ndarray:

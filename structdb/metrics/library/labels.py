@@ -1,4 +1,4 @@
-"""A unit's ROUGE against the reference: what a model may be trained to predict, and never a feature."""
+"""A unit's ROUGE-2 against the reference: what a model may be trained to predict, and never a feature."""
 
 import numpy as np
 
@@ -6,33 +6,27 @@ from structdb.metrics.document_view import DocumentView, Reference, once_per_vie
 from structdb.metrics.registry import metric
 from structdb.overlap import unit_scores
 
-# In the order of `unit_rouge`'s columns.
-_FORMULAS = {
-    "precision": "The {grams} shared with the reference, divided by the unit's {grams}",
-    "recall": "The {grams} shared with the reference, divided by the reference's {grams}",
-    "f1": "The harmonic mean of `rouge{n}_precision` and `rouge{n}_recall`",
-}
-_DOC = """{formula}; 0 if nothing is shared.
+_DOC = """{}; 0 if nothing is shared.
 
-ROUGE-{n} (Lin, 2004) on all lower-cased words, whatever terms the view keeps. A repeat counts as often as
+ROUGE-2 (Lin, 2004) on all lower-cased words, whatever terms the view keeps. A repeat counts as often as
 both texts have it.
 """
 
 
 @once_per_view
-def unit_rouge(view: DocumentView, reference: Reference, n: int) -> np.ndarray:
+def _rouge2(view: DocumentView, reference: Reference) -> np.ndarray:
     """Units by precision, recall and F1."""
-    return unit_scores(view.words, reference.words, n)
+    return unit_scores(view.words, reference.words, 2)
 
 
-def _register(n: int, grams: str, column: int, measure: str) -> None:
+def _register(measure: str, column: int, formula: str) -> None:
     def label(view: DocumentView, reference: Reference) -> np.ndarray:
-        return unit_rouge(view, reference, n)[:, column]
+        return _rouge2(view, reference)[:, column]
 
-    label.__doc__ = _DOC.format(formula=_FORMULAS[measure].format(grams=grams, n=n), n=n)
-    metric(f"rouge{n}_{measure}", version=1, label=True)(label)
+    label.__doc__ = _DOC.format(formula)
+    metric(f"rouge2_{measure}", version=1, label=True)(label)
 
 
-for _column, _measure in enumerate(_FORMULAS):
-    _register(1, "words", _column, _measure)
-    _register(2, "word pairs", _column, _measure)
+_register("precision", 0, "The word pairs shared with the reference, divided by the unit's word pairs")
+_register("recall", 1, "The word pairs shared with the reference, divided by the reference's word pairs")
+_register("f1", 2, "The harmonic mean of `rouge2_precision` and `rouge2_recall`")
