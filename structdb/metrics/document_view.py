@@ -287,17 +287,21 @@ class DocumentView:
         return np.flatnonzero((self.document.paragraphs.kind == kind)[self.document.sentences.paragraph])
 
 
-def count_matrix(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
-    """How often each (row, column) occurs, leaving out column -1."""
-    from scipy import sparse
-
-    kept = columns >= 0
-    bits = shape[1].bit_length()
-    cells = np.sort(rows[kept].astype(np.int64, copy=False) << bits | columns[kept])
+def count_cells(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct (row, column) pairs in order, and how often each occurs, leaving out column -1."""
+    bits = int(columns.max(initial=0)).bit_length()
+    cells = np.sort((rows.astype(np.int64, copy=False) << bits | columns)[columns >= 0])
     runs = ragged.run_starts(cells)
     cells = cells[runs[:-1]]
-    starts = ragged.offsets(np.bincount(cells >> bits, minlength=shape[0]))
-    return sparse.csr_array((np.diff(runs).astype(float), cells & (1 << bits) - 1, starts), shape)
+    return cells >> bits, cells & (1 << bits) - 1, np.diff(runs)
+
+
+def count_matrix(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
+    from scipy import sparse
+
+    rows, columns, counts = count_cells(rows, columns)
+    starts = ragged.offsets(np.bincount(rows, minlength=shape[0]))
+    return sparse.csr_array((counts.astype(float), columns, starts), shape)
 
 
 def once_per_view(function: Callable[..., Result]) -> Callable[..., Result]:

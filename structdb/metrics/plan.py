@@ -163,7 +163,9 @@ class Plan:
         for metric, _, (view, reference, _) in missing:
             if metric.name not in view.values:
                 view.values[metric.name] = view.evaluate(metric, reference)
-        return opened, [ScoreSet(key, *unit_ids(one.view), one.view.values[m.name]) for m, key, one in missing]
+        return opened, [
+            ScoreSet(key, *unit_ids(one.view), one.view.values[m.name]) for m, key, one in missing
+        ]
 
     def _open(self, stored: Stored, subject: Subject) -> Opened:
         """With the values that are stored."""

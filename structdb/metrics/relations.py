@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from structdb import ragged
-from structdb.metrics.document_view import DocumentView, Reference, once_per_view
+from structdb.metrics.document_view import DocumentView, Reference, count_cells, once_per_view
 
 Columns = dict[str, np.ndarray]
 Function = TypeVar("Function", bound=Callable[..., Columns])
@@ -103,17 +103,17 @@ def terms(view: DocumentView) -> Columns:
 
 @relation
 def unit_terms(view: DocumentView) -> Columns:
-    kept = np.flatnonzero(view.word_term >= 0)
-    term = view.word_term[kept]
-    return {"unit_id": view.word_unit[kept], "term_id": term, "frequency": view.frequency[term]}
+    unit, term, count = count_cells(view.word_unit, view.word_term)
+    return {"unit_id": unit, "term_id": term, "count": count, "frequency": view.frequency[term]}
 
 
 @relation
 def unit_words(view: DocumentView) -> Columns:
-    return {"unit_id": view.word_unit, "word_id": view.words.ids}
+    unit, word, count = count_cells(view.word_unit, view.words.ids)
+    return {"unit_id": unit, "word_id": word, "count": count}
 
 
 @relation
 def reference_words(reference: Reference | None) -> Columns:
     words, counts = np.unique(reference.words.ids if reference else np.zeros(0, int), return_counts=True)
-    return {"word_id": words, "frequency": counts}
+    return {"word_id": words, "count": counts}

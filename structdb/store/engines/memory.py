@@ -13,7 +13,11 @@ import pyarrow as pa
 
 @cache
 def _instance() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config={"threads": 1, "enable_external_access": False})
+    # Without statistics the optimiser does harm. So joins run as written: put the smaller table on the right.
+    optimizers = "join_order,build_side_probe_side,join_filter_pushdown"
+    return duckdb.connect(
+        config={"threads": 1, "enable_external_access": False, "disabled_optimizers": optimizers}
+    )
 
 
 def run_in_order(queries: Mapping[str, str], tables: Mapping[str, pa.Table]) -> dict[str, pa.Table]:

@@ -14,6 +14,6 @@ WITH stand_ins AS (
 ), wanted AS (
     SELECT term_id, count(*) OVER (PARTITION BY document_id) AS total FROM keywords
 )
-SELECT unit_id, count(DISTINCT term_id)::float8 / total AS value
+SELECT unit_id, count(*)::float8 / total AS value
 FROM unit_terms JOIN wanted USING (term_id)
 GROUP BY unit_id, total

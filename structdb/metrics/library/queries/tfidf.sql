@@ -3,7 +3,7 @@
 -- Scaled so that the best unit has 1; 0 without terms. Despite the name it has no IDF (see `tf_isf` and
 -- `collection_tfidf`). Feature 7 and section 5.1.2 in Zmiycharov et al. (2022).
 WITH sums AS (
-    SELECT document_id, unit_id, sum(frequency)::float8 AS total
+    SELECT document_id, unit_id, sum(count * frequency)::float8 AS total
     FROM unit_terms
     GROUP BY document_id, unit_id
 )

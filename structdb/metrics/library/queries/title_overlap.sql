@@ -6,6 +6,6 @@ WITH wanted AS (
     FROM terms
     WHERE in_title
 )
-SELECT unit_id, count(DISTINCT term_id)::float8 / total AS value
+SELECT unit_id, count(*)::float8 / total AS value
 FROM unit_terms JOIN wanted USING (term_id)
 GROUP BY unit_id, total
