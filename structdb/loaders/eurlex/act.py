@@ -13,10 +13,10 @@ from structdb.loaders.eurlex.celex import (
     parse_eli,
     work_key,
 )
+from structdb.loaders.eurlex.judgments import add_case, mark_headings, mark_title, set_ruling_apart
 from structdb.loaders.eurlex.lines import MASTHEAD, TITLE, UNKNOWN, Line, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.preamble import starts_preamble
-from structdb.loaders.eurlex.ruling import set_ruling_apart
 from structdb.loaders.eurlex.tree import build_tree
 from structdb.loaders.eurlex.words import Words, words_for
 from structdb.loaders.keys import fallback_key
@@ -40,6 +40,8 @@ def make_document(
         raise BadInput("it holds no text, only a page header. Download another version of the act.")
     language = choose_language(page, "\n".join(text for _, text, _ in page.lines[:300]), language)
     words = words_for(language)
+    if kind == "judgment":
+        mark_title(page, language)
     lines = _take_title(page, words)
     if not lines:
         raise BadInput("it holds a title but no text. Download another version of the act.")
@@ -51,9 +53,12 @@ def make_document(
     )
     if key.startswith("6") and find_celex(key) == key:  # the sector of case law
         kind = "judgment"
+    if kind == "judgment":
+        add_case(page, lines, language)
+        mark_headings(lines)
     sections = build_tree(lines, words, has_preamble=kind == "act")
-    if kind == "judgment" and sections:
-        set_ruling_apart(sections)
+    if kind == "judgment":
+        set_ruling_apart(sections, is_opinion=key[5:7] in ("CC", "CP"))
     return Document(
         key=key,
         language=language,

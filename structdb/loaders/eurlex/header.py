@@ -1,13 +1,12 @@
 """What stands above an act's text: the Official Journal's masthead, or EUR-Lex's own lines."""
 
 import re
-from datetime import date
 
+from structdb.loaders.dates import is_date, read_date
 from structdb.loaders.eurlex.celex import find_celex
 from structdb.loaders.eurlex.lines import Page
 from structdb.text.language import tables
 
-_DATE = re.compile(r"\b(\d{1,2})[./] ?(\d{1,2})[./] ?(\d{4})\b|\b(\d{4})[ .-]{1,2}(\d\d?)[ .-]{1,2}(\d\d?)\b")
 _ISSUE = re.compile(
     r"\b(?P<series>[LCP]I?) ?0*(?P<number>\d{1,4})\b(?!/\d)(?P<part> ?[AEIM]\b)?"
     r"|^(?P<old>[LCP]I?) ?(?P<old_number>\d{1,3} ?[AEIM]?)/\d+$|^(?P<act>(?:C/)?\d{4}/\d+)$"
@@ -16,18 +15,6 @@ _ISSUE = re.compile(
 _LEGACY = re.compile(r"EUR-Lex - (\S*?) ?- ([A-Z]{2})")
 REFERENCE = re.compile(r"0?(\d{4}[A-Z]\S{3,14}) [—-] ([A-Z]{2}) [—-] (\d\d\.\d\d\.\d{4})(?: [—-] [\d.]+)?")
 _LANGUAGE = re.compile(r"[A-Z]{2}(?: [A-Z]{2})*")
-
-
-def read_date(text: str) -> date | None:
-    """The first date written in figures, day first or year first."""
-    match = _DATE.search(text)
-    if not match:
-        return None
-    day, month, year = match.group(1, 2, 3) if match[1] else match.group(6, 5, 4)
-    try:
-        return date(int(year), int(month), int(day))
-    except ValueError:
-        return None
 
 
 def read_issue(text: str) -> str | None:
@@ -72,7 +59,7 @@ def has_header(lines: list[str]) -> bool:
 
 def _masthead_length(lines: list[str]) -> int:
     short = [line if len(line) < 70 else "" for line in lines[:7]]
-    day = next((at for at, line in enumerate(short) if _DATE.fullmatch(line.rstrip("."))), None)
+    day = next((at for at, line in enumerate(short) if is_date(line.rstrip("."))), None)
     language = next((at for at, line in enumerate(short) if _LANGUAGE.fullmatch(line)), None)
     if day is None or language is None:
         return 0

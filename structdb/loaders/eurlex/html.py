@@ -8,11 +8,12 @@ from lxml.html import HtmlElement
 
 from structdb.document import Document
 from structdb.errors import BadInput
+from structdb.loaders.dates import read_date
 from structdb.loaders.eurlex.act import make_document
 from structdb.loaders.eurlex.celex import find_celex
-from structdb.loaders.eurlex.header import REFERENCE, read_date, read_issue, read_reference, set_language
-from structdb.loaders.eurlex.lines import TITLE, Page
-from structdb.loaders.eurlex.markup import all_text, meaning_of, read_markup, text_of
+from structdb.loaders.eurlex.header import REFERENCE, read_issue, read_reference, set_language
+from structdb.loaders.eurlex.lines import Page
+from structdb.loaders.eurlex.markup import all_text, read_markup, text_of
 from structdb.loaders.eurlex.plain import read_text
 from structdb.loaders.eurlex.refusals import why_no_document
 from structdb.text.normalize import normalize
@@ -69,11 +70,15 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
     content = parts or root.findall("body")
     opening = list(islice((p for part in content for p in part.iter("p")), _OPENING_PARAGRAPHS))
     classes = {name for p in opening for name in (p.get("class") or "").split()}
+    from_court = _prepare_court_page(content, classes)
     legacy = [div for div, name in ids if name == "TexteOnly"]
     if legacy:
         _read_legacy(root, legacy, page, language)
     elif (
-        parts or any(map(_OWN_CLASS.match, classes)) or any(REFERENCE.match(text_of(p)) for p in opening[:3])
+        parts
+        or from_court
+        or any(map(_OWN_CLASS.match, classes))
+        or any(REFERENCE.match(text_of(p)) for p in opening[:3])
     ):
         marks = (link for p in opening for link in p.iter("a") if text_of(link).lstrip("►▼ ") == "B")
         page.linked_acts = [act for link in marks if (act := find_celex(link.get("href", "")))]
@@ -87,10 +92,25 @@ def read_act_html(root: HtmlElement, *, filename: str, language: str | None = No
         for element in [*parts, *root.iter("script", "style")]:
             element.clear(keep_tail=True)
         page.leave_out("portal", " ".join(map(all_text, root.iter("body"))))
-    kind = "judgment" if any(map(_JUDGMENT_CLASS.match, classes)) else "act"
-    if kind == "judgment":
-        _mark_judgment_title(page)
-    return make_document(page, filename, language, kind=kind)
+    return make_document(page, filename, language, kind="judgment" if from_court else "act")
+
+
+def _prepare_court_page(content: list[HtmlElement], classes: set[str]) -> bool:
+    """Give classes to the headings and contents of a court's page. Says whether it is one."""
+    headings = [h2 for part in content for h2 in part.iter("h2") if h2.get("class") == "rech"]
+    for heading in headings:  # a simplified page, whose parts are known by their anchors
+        anchor = heading.xpath("string(preceding::a[@name][1]/@name)")
+        heading.set("class", "operative-part" if anchor == "DI" else "sum-title-1")
+    for links in headings[0].xpath("../p[1][a[starts-with(@href, '#')]]") if headings else ():
+        links.set("class", "toc-item")
+    if not headings and not any(map(_JUDGMENT_CLASS.match, classes)):
+        return False
+    for part in content:
+        for title in part.xpath(
+            "(.//p[contains(@class, 'NTOC')])[1]/preceding::p[1][contains(@class, 'title')]"
+        ):
+            title.set("class", "toc-item")
+    return True
 
 
 def _stated_celex(root: HtmlElement) -> str | None:
@@ -141,10 +161,3 @@ def _read_front(page: Page, opening: list[HtmlElement]) -> None:
     page.leave_out("page header", " ".join(lines))
     for element in front:
         element.clear(keep_tail=True)
-
-
-def _mark_judgment_title(page: Page) -> None:
-    """A judgment's title and date are set like its headings."""
-    for at, (role, text, depth) in enumerate(page.lines[:2]):
-        if role == meaning_of("sum-title-1") or (at == 0 and text.partition(" ")[0].isupper()):
-            page.lines[at] = (TITLE, text, depth)

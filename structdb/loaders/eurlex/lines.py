@@ -15,10 +15,11 @@ ATTACHMENT = "attachment"  # a title that is never the document's own
 DIVISION = "division"
 ARTICLE = "article"
 NAME = "name"  # of the heading before it
-SUBHEADINGS = ("h1", "h2", "h3", "h4")
+SUBHEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CAPTION = "caption"  # a heading that opens no section
 QUOTED = "quoted"
 SIGNATURE = "signature"
+RULING = "ruling"  # heads a judgment's operative part
 MASTHEAD = "masthead"  # another document starts here
 
 Line = tuple[str, str, int]  # role, normalised text, depth in nested lists (0 where unknown)

@@ -17,7 +17,7 @@ MAX_NESTING = 200
 
 # What a class means once its "oj-" or "coj-" is off: a role, or a reason to leave the element out.
 _ROLES = {
-    roles.TEXT: "normal norm list Normal li Text1 Text2 index pnormal",
+    roles.TEXT: "normal norm list Normal li Text1 Text2 index pnormal subtitle",
     roles.LABEL: "count grid-list-column-1",
     roles.TITLE: "doc-ti no-doc-c title-doc-first title-doc-last title-annex-1 Statut Typedudocument "
     "Titreobjet Typedudocument_cp Titreobjet_cp Accompagnant_cp Typeacteprincipal_cp Objetacteprincipal_cp "
@@ -31,6 +31,7 @@ _ROLES = {
     "h3": "title-gr-seq-level-3 title-grseq-3 ManualHeading3 Heading3 C06Titre3",
     "h4": "title-gr-seq-level-4 title-gr-seq-level-5 title-gr-seq-level-6 title-gr-seq-level-7 "
     "title-grseq-4 title-grseq-5 ManualHeading4 Heading4 C07Titre4",
+    roles.RULING: "operative-part",
     roles.CAPTION: "ti-tbl title-table title-toc ti-annotation",
     roles.QUOTED: "title-article-quoted stitle-article-quoted quotation-ti",
     roles.SIGNATURE: "signatory signature signaturecase Fait Applicationdirecte Institutionquisigne "
@@ -39,7 +40,7 @@ _ROLES = {
 _LEFT_OUT = {
     "footnotes": "note footnote Cfootnotetext",
     "tables": "table borderOj",
-    "contents": "toc-item ti-doc-dur ti-doc-dur-star",
+    "contents": "toc-item ti-doc-dur ti-doc-dur-star NTOC1 NTOC2 NTOC3 NTOC4 NTOC5 NTOC6 NTOC7 NTOC8",
     "page header": "Logo Emission Rfrenceinstitutionnelle Rfrenceinterinstitutionnelle cpMarking "
     "CrossReference_cp disclaimer",
 }
@@ -63,6 +64,10 @@ _EXPONENT = re.compile(r"\s*[-+−–]?\s?\d+")
 _TEXT_NODES = etree.XPath(
     "descendant::text()", smart_strings=False
 )  # itertext makes an object of each element
+# The table that ends a notice of repeal.
+_REPEALING_ACTS = etree.XPath(
+    "self::*[preceding-sibling::p[1]/@class='hd-modifiers']//p[@class='title-fam-member']"
+)
 _FOOTER = re.compile(r"ELI: \S+$|ISSN \d{4}-\d{3}")
 
 
@@ -184,6 +189,10 @@ class _Walker:
 
     def table(self, table: HtmlElement, role: str, depth: int, nesting: int) -> None:
         """A table is a list item, the Official Journal's masthead, or data."""
+        if not depth and table.getnext() is None and (repealing := _REPEALING_ACTS(table)):
+            for paragraph in repealing:
+                self.emit(roles.TEXT, text_of(paragraph), depth)
+            return
         cells, stray = [], False
         for part in table:
             if (tag := part.tag) == "col":

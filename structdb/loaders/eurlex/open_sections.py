@@ -4,13 +4,13 @@ from structdb.document import Paragraph, Section
 
 # A new section closes the open ones of its own rank or higher. `loose` holds text under no heading.
 _RANKS = {
-    "document": 0, "annex": 1, "appendix": 2, "preamble": 3, "final": 3, "loose": 3,
+    "document": 0, "annex": 1, "appendix": 2, "preamble": 3, "final": 3, "ruling": 3, "loose": 3,
     "part": 4, "title": 5, "chapter": 6, "section": 7, "subsection": 8,
-    "h1": 9, "h2": 10, "h3": 11, "h4": 12, "article": 13,
+    "h1": 9, "h2": 10, "h3": 11, "h4": 12, "h5": 13, "h6": 14, "article": 15,
 }  # fmt: skip
 _DIVISIONS = ("part", "title", "chapter", "section", "subsection")
-_CHILDLESS = ("preamble", "final", "loose", "article")
-_STORED_AS_IS = ("annex", "preamble", "final", "article")
+_CHILDLESS = ("preamble", "final", "ruling", "loose", "article")
+_STORED_AS_IS = ("annex", "preamble", "final", "ruling", "article")
 
 
 class OpenSections:

@@ -159,6 +159,8 @@ class _Builder:
             self._flush_label()
             self.outline.close_all()
             self._reset()
+        elif role == roles.RULING:
+            self._open("ruling", None, text)
         elif role == roles.SIGNATURE:
             self._sign(text, "formula" if self.words.binding.match(text) else "signature")
         elif depth and role in (roles.ARTICLE, roles.DIVISION, roles.TITLE):

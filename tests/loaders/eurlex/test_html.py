@@ -308,3 +308,15 @@ def test_a_masthead_ends_an_open_preamble_or_signature(cut):
     rest = ["HAS ADOPTED THIS REGULATION:", "Kites shall be flown low, and no higher than the nearest tree."]
 
     assert texts(load(journal_page(p("normal", cut) + masthead() + p("normal", *rest)))) == [cut, *rest]
+
+
+def test_a_notice_of_repeal_keeps_the_repealing_act():
+    row = "".join(
+        f"<td>{p(*cell)}</td>" for cell in [("title-fam-member", "Directive 2099/2"), ("x", "L 110")]
+    )
+    page = p("reference", "2098L0027 — EN — 29.12.2099 — 006.001") + p("title-doc-first", "KITE DIRECTIVE")
+    page += p("hd-modifiers", "repealed by:") + f"<table><tr>{row}</tr></table>"
+    assert outline(load(f"<html><body>{page}</body></html>"))[1:] == [
+        " text repealed by:",
+        " text Directive 2099/2",
+    ]
