@@ -49,16 +49,9 @@ class Documents(Base):
         self, *, collection: Names | None = None, language: Names | None = None, kind: Names | None = None
     ) -> pd.DataFrame:
         """A row for each document."""
-        condition, params = Filter(collection, language, kind).sql()
+        where = Filter(collection, language, kind)
         with self.database.reading() as db:
-            rows = db.arrow(
-                "SELECT key, language, kind, collection, published_on, sentences, body_words, title "
-                f"FROM document WHERE {condition}",
-                *params,
-            )
-        return tables.to_frame(
-            rows.sort_by([(name, "ascending") for name in ("collection", "key", "language")])
-        )
+            return tables.to_frame(catalog.listing(db, where))
 
     def show(self, key: str, *, collection: Names | None = None, language: Names | None = None) -> Outline:
         """A document's facts and outline, and how many of its source's words were kept or left out."""
@@ -71,17 +64,9 @@ class Documents(Base):
         self, *, collection: Names | None = None, language: Names | None = None, kind: Names | None = None
     ) -> pd.DataFrame:
         """Counts for each collection, language and kind."""
-        condition, params = Filter(collection, language, kind).sql()
-        totals = ", ".join(
-            f"CAST(sum({name}) AS BIGINT) AS {name}" for name in ("sentences", "tokens", "body_words")
-        )
+        where = Filter(collection, language, kind)
         with self.database.reading() as db:
-            rows = db.arrow(
-                f"SELECT collection, language, kind, count(*) AS documents, {totals} FROM document "
-                f"WHERE {condition} GROUP BY 1, 2, 3",
-                *params,
-            )
-        return tables.to_frame(rows.sort_by([(name, "ascending") for name in rows.column_names[:3]]))
+            return tables.to_frame(catalog.totals(db, where))
 
     def link(
         self,

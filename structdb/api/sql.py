@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from structdb import tables
 from structdb.api.base import Base
 from structdb.errors import Note, UsageError
-from structdb.store import lookups
+from structdb.store import introspection
 from structdb.store.engines.limits import Limits
 
 if TYPE_CHECKING:
@@ -37,11 +37,11 @@ class Queries(Base):
         import pandas as pd
 
         with self.database.reading() as db:
-            return pd.DataFrame(lookups.columns(db), columns=["table", "is_view", "column", "type"])
+            return pd.DataFrame(introspection.columns(db), columns=["table", "is_view", "column", "type"])
 
     def sql_is_confined(self) -> bool:
         """Whether the engine itself keeps `sql` to reading. Not so for a PostgreSQL role that can write."""
         if not self.database.url:
             return True
         with self.database.reading() as db:
-            return not lookups.role_can_write(db)
+            return not introspection.role_can_write(db)

@@ -14,6 +14,7 @@ from structdb.text.language import get_language
 
 if TYPE_CHECKING:
     import numpy as np
+    import pyarrow as pa
 
 BATCH_TOKENS = 1_000_000
 DEFAULT_COLLECTION = "default"
@@ -74,6 +75,36 @@ def entries(db: Connection, where: Filter) -> list[Entry]:
     condition, params = where.sql()
     rows = db.rows(f"{_ENTRIES} WHERE {condition} ORDER BY id", *params)
     return [Entry(*row) for row in rows]
+
+
+def listing(db: Connection, where: Filter) -> pa.Table:
+    """A row for each document, as `list` shows it."""
+    condition, params = where.sql()
+    rows = db.arrow(
+        "SELECT key, language, kind, collection, published_on, sentences, body_words, title "
+        f"FROM document WHERE {condition}",
+        *params,
+    )
+    return _sorted(rows, "collection", "key", "language")
+
+
+def totals(db: Connection, where: Filter) -> pa.Table:
+    """Counts for each collection, language and kind."""
+    condition, params = where.sql()
+    sums = ", ".join(
+        f"CAST(sum({name}) AS BIGINT) AS {name}" for name in ("sentences", "tokens", "body_words")
+    )
+    rows = db.arrow(
+        f"SELECT collection, language, kind, count(*) AS documents, {sums} FROM document "
+        f"WHERE {condition} GROUP BY 1, 2, 3",
+        *params,
+    )
+    return _sorted(rows, "collection", "language", "kind")
+
+
+def _sorted(rows: pa.Table, *columns: str) -> pa.Table:
+    """Not by ORDER BY, as a server's order of text depends on its locale."""
+    return rows.sort_by([(name, "ascending") for name in columns])
 
 
 def find(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:

@@ -11,7 +11,7 @@ import yaml
 
 import structdb
 from structdb.errors import StoreError
-from structdb.store.lookups import role_can_write
+from structdb.store.introspection import role_can_write
 from tests.postgres_server import Server, administer, find_binaries
 from tests.reliability.support import ROOT, execute, python, wait_for
 
