@@ -12,8 +12,8 @@ from structdb.loaders.dates import read_date
 from structdb.loaders.eurlex.act import make_document
 from structdb.loaders.eurlex.celex import find_celex
 from structdb.loaders.eurlex.header import REFERENCE, read_issue, read_reference, set_language
-from structdb.loaders.eurlex.lines import Page
-from structdb.loaders.eurlex.markup import all_text, read_markup, text_of
+from structdb.loaders.eurlex.lines import ARTICLE, Page
+from structdb.loaders.eurlex.markup import all_text, meaning_of, read_markup, text_of
 from structdb.loaders.eurlex.plain import read_text
 from structdb.loaders.eurlex.refusals import why_no_document
 from structdb.text.normalize import normalize
@@ -144,6 +144,7 @@ def _read_front(page: Page, opening: list[HtmlElement]) -> None:
     for paragraph in opening:
         if paragraph.get("class") == "Emission":
             page.published_on = page.published_on or read_date(text_of(paragraph))
+    _keep_repealing_acts(opening)
     reference = next((p for p in opening[:3] if REFERENCE.fullmatch(text_of(p))), None)
     if reference is None:
         return
@@ -161,3 +162,13 @@ def _read_front(page: Page, opening: list[HtmlElement]) -> None:
     page.leave_out("page header", " ".join(lines))
     for element in front:
         element.clear(keep_tail=True)
+
+
+def _keep_repealing_acts(opening: list[HtmlElement]) -> None:
+    """A notice of repeal has no text but "Repealed by:" and a table, whose acts become paragraphs."""
+    if len(opening) == _OPENING_PARAGRAPHS or any(meaning_of(p.get("class")) == ARTICLE for p in opening):
+        return
+    for lead_in in (p for p in opening if p.get("class") == "hd-modifiers"):
+        for table in lead_in.xpath("following-sibling::*[1][self::table][not(following-sibling::hr)]"):
+            table[:] = table.xpath(".//p[@class='title-fam-member']")
+            table.tag = "div"

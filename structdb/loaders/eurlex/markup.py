@@ -64,10 +64,6 @@ _EXPONENT = re.compile(r"\s*[-+−–]?\s?\d+")
 _TEXT_NODES = etree.XPath(
     "descendant::text()", smart_strings=False
 )  # itertext makes an object of each element
-# The table that ends a notice of repeal.
-_REPEALING_ACTS = etree.XPath(
-    "self::*[preceding-sibling::p[1]/@class='hd-modifiers']//p[@class='title-fam-member']"
-)
 _FOOTER = re.compile(r"ELI: \S+$|ISSN \d{4}-\d{3}")
 
 
@@ -189,10 +185,6 @@ class _Walker:
 
     def table(self, table: HtmlElement, role: str, depth: int, nesting: int) -> None:
         """A table is a list item, the Official Journal's masthead, or data."""
-        if not depth and table.getnext() is None and (repealing := _REPEALING_ACTS(table)):
-            for paragraph in repealing:
-                self.emit(roles.TEXT, text_of(paragraph), depth)
-            return
         cells, stray = [], False
         for part in table:
             if (tag := part.tag) == "col":

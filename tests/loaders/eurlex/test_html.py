@@ -315,8 +315,9 @@ def test_a_notice_of_repeal_keeps_the_repealing_act():
         f"<td>{p(*cell)}</td>" for cell in [("title-fam-member", "Directive 2099/2"), ("x", "L 110")]
     )
     page = p("reference", "2098L0027 — EN — 29.12.2099 — 006.001") + p("title-doc-first", "KITE DIRECTIVE")
-    page += p("hd-modifiers", "repealed by:") + f"<table><tr>{row}</tr></table>"
-    assert outline(load(f"<html><body>{page}</body></html>"))[1:] == [
+    page += p("norm", "The act is:")
+    page += p("hd-modifiers", "repealed by:") + f"<table><tr>{row}</tr></table>" + p("x", "It is gone.")
+    assert outline(load(f"<html><body>{page}</body></html>"))[-3:-1] == [
         " text repealed by:",
         " text Directive 2099/2",
     ]
