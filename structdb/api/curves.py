@@ -54,6 +54,8 @@ class Curves(Summaries):
         config = parse_experiment(options, map(method_for, names(metrics) or DEFAULT_METRICS))
         if plot:
             plots.check_path(plot, overwrite, input_files(options))
+        elif overwrite:
+            refuse(["overwrite"], "a curve without --plot")
         with self._writing(jobs, cluster) as runner:
             curve = run_curve(runner, config, kind, sizes)
         if plot:
@@ -92,7 +94,7 @@ class Curves(Summaries):
         for reason, ids in items.skipped.items():
             warnings.warn(f"Skipped ({reason}: {len(ids):,}).", Note, stacklevel=3)
         rows = [(item.id, item.reference_words, item.words) for item in items.kept]
-        return pd.DataFrame(rows, columns=["item", "summary_words", "text_words"])
+        return pd.DataFrame(sorted(rows), columns=["item", "summary_words", "text_words"])
 
     def _weights(self, jobs: int, options: Given) -> pd.DataFrame:
         import pandas as pd

@@ -1,4 +1,4 @@
-"""Experiments, outside systems and past runs."""
+"""Experiments, external systems and past runs."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from structdb import tables
 from structdb.api.documents import Documents
-from structdb.api.options import ExperimentOptions, input_files, parse_experiment
-from structdb.arguments import FilePath, Paths, narrowed_to, one_of
+from structdb.api.options import ExperimentOptions, input_files, parse_experiment, refuse
+from structdb.arguments import FilePath, Paths, narrowed_to
 from structdb.errors import Note, UsageError
 from structdb.store import catalog
 
@@ -45,11 +45,16 @@ class Experiments(Documents):
     ) -> Result:
         """Load any paths, cross-validate the methods on their items (else on all), and store the run."""
         from structdb.atomic import atomic_path, check_output
+        from structdb.evaluation.results import parse_report
 
         config, files = parse_experiment(options), narrowed_to(paths, "paths")
         if not config.chosen:
             raise UsageError("Name at least one --method.")
-        _check_report(config, None, baseline, statistic)
+        parse_report([method.name for method in config.chosen], baseline, statistic)  # before any loading
+        if replace and not files:
+            refuse(["replace"], "an experiment that loads no paths")
+        if overwrite and not summaries:
+            refuse(["overwrite"], "an experiment without --summaries")
         if summaries:
             check_output(summaries, overwrite, [*files, *input_files(options)])
         among = self._load_for(config, files, replace, jobs, cluster, on_load) if files else None
@@ -74,9 +79,10 @@ class Experiments(Documents):
         """Score other systems' summaries against the stored references, beside `methods` (default: lead)."""
         from structdb.evaluation.external import ExternalSummaries
 
-        config, outside = parse_experiment(options, "lead"), ExternalSummaries.read(summaries, name)
-        _check_report(config, outside, baseline, statistic)
-        return self._run(config, None, outside, baseline, statistic, jobs, None)
+        config, external = parse_experiment(options, "lead"), ExternalSummaries.read(summaries, name)
+        if not config.chosen and config.budget and not config.budget.words:
+            raise UsageError("--sentences and --ratio apply only to a --method. Use --words.")
+        return self._run(config, None, external, baseline, statistic, jobs, None)
 
     def _load_for(
         self,
@@ -111,7 +117,7 @@ class Experiments(Documents):
         self,
         config: ExperimentConfig,
         among: set[int] | None,
-        outside: ExternalSummaries | None,
+        external: ExternalSummaries | None,
         baseline: str | None,
         statistic: str,
         jobs: int,
@@ -121,7 +127,9 @@ class Experiments(Documents):
         from structdb.evaluation.results import Result
 
         with self._writing(jobs, cluster) as runner:
-            return Result.read(runner.db, run_experiment(runner, config, among, outside), baseline, statistic)
+            return Result.read(
+                runner.db, run_experiment(runner, config, among, external, baseline, statistic)
+            )
 
     def runs(self) -> pd.DataFrame:
         """A row for each past run."""
@@ -130,8 +138,8 @@ class Experiments(Documents):
         with self.database.reading() as db:
             return tables.to_frame(runs.listing(db))
 
-    def run(self, run: int, *, baseline: str | None = None, statistic: str = "f1") -> Result:
-        """A past run's results. No summariser runs again."""
+    def run(self, run: int, *, baseline: str | None = None, statistic: str | None = None) -> Result:
+        """A past run's results, as it printed them unless asked otherwise. No summariser runs again."""
         from structdb.evaluation.results import Result
 
         with self.database.reading() as db:
@@ -143,18 +151,3 @@ class Experiments(Documents):
 
         with self.database.reading() as db:
             yield from run_summaries(db, run, item)
-
-
-def _check_report(
-    config: ExperimentConfig, outside: ExternalSummaries | None, baseline: str | None, statistic: str
-) -> None:
-    """Refuse a wrong name before the work, not after it."""
-    from structdb.evaluation.results import STATISTICS
-
-    one_of("statistic", statistic, STATISTICS)
-    if baseline:
-        one_of(
-            "baseline",
-            baseline,
-            [*(method.name for method in config.chosen), *(outside.systems if outside else ())],
-        )

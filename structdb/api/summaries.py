@@ -52,26 +52,18 @@ class Summaries(Base):
         **options: Unpack[TrainingOptions],
     ) -> Model:
         """Train `learned` or `structextsum` on every stored item, and save the model if `out` is given."""
-        from dataclasses import replace
-
         from structdb.atomic import check_output
-        from structdb.evaluation.experiment import choose_items, train
+        from structdb.evaluation.experiment import train_on_all
 
         config = parse_experiment(options, [method])
         if not config.trained:
             raise UsageError(f"{method} is not trained. Choose learned or structextsum.")
         if out:
             check_output(out, overwrite, input_files(options))
+        elif overwrite:
+            raise UsageError("`overwrite` does not apply without `out`.")
         with self._writing(jobs) as runner:
-            items = choose_items(runner.db, config)
-            items.kept = [replace(item, fold=-1) for item in items.kept]
-            (model,) = train(runner, config, config.trained[0], items, [0])
-        model.meta |= {
-            "items": len(items.kept),
-            "works": sorted({work for item in items.kept for work in item.works}),
-            "languages": sorted({item.language for item in items.kept}),
-            "view": str(config.view),
-        }
+            model = train_on_all(runner, config)
         if out:
             model.save(out, overwrite)
         return model

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -17,8 +18,10 @@ from structdb.store.catalog import Filter
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Method, get_method
 from structdb.summarizers.selection import Budget
+from structdb.text.tokens import number_strings
 from structdb.version import PIPELINE_VERSION, __version__
 
+DEFAULT_FOLDS = 10
 DEFAULT_METHODS = ("lead", "lead-articles", "random", "tfidf", "structextsum")
 
 
@@ -39,7 +42,7 @@ class CorpusConfig:
 @dataclass(kw_only=True)
 class ExperimentConfig(CorpusConfig):
     methods: Names = DEFAULT_METHODS
-    folds: int = 10
+    folds: int | None = None
     seed: int = 0
     rouge: str = "standard"
     rouge_stem: bool = False
@@ -60,7 +63,7 @@ class ExperimentConfig(CorpusConfig):
         asked = [one_of("measure", measure, MEASURES) for measure in names(self.measures)]
         self.measures = tuple(m for m in MEASURES if m in asked or m in DEFAULT_MEASURES)
         self.scorer = Scorer(one_of("ROUGE variant", self.rouge, VARIANTS), self.rouge_stem)
-        if self.folds < 2:
+        if self.folds is not None and self.folds < 2:
             raise UsageError(f"--folds must be 2 or more, not {self.folds}.")
         if not 0 <= self.seed < 2**31:
             raise UsageError(f"--seed must be from 0 to {2**31 - 1}, not {self.seed}.")
@@ -68,6 +71,14 @@ class ExperimentConfig(CorpusConfig):
             raise UsageError(f"--limit must be 1 or more, not {self.limit}.")
         if self.train_collection and not self.test_collection:
             raise UsageError("--train-collection needs --test-collection.")
+        if self.test_collection and self.folds:
+            raise UsageError("--folds does not apply with --test-collection, which takes the folds' place.")
+        if self.test_collection and self.where.collection:
+            raise UsageError(
+                "--collection does not apply with --test-collection, which names the collection."
+            )
+        for name in set(self.train_collection) & set(self.test_collection):
+            raise UsageError(f"{name} cannot be both a --train-collection and a --test-collection.")
         if self.model and not any(map(self.model_for, self.chosen)):
             raise UsageError(f"The model is for --method {self.model.method}, which was not asked for.")
         if self.features and not self.trained:
@@ -91,18 +102,31 @@ class ExperimentConfig(CorpusConfig):
         extra = saved.meta.get("features", ()) if saved else self.features if method.train else ()
         return [*method.metrics, *extra]
 
-    def signature(self, items: Items, plan: Plan, outside: str | None = None) -> str:
-        """Equal signatures mean equal numbers, so it names whatever could change one."""
-        corpus = hashlib.sha256()
-        for item in items.kept:
-            entries = [items.entries[id_] for id_ in (*item.document_ids, item.summary_id)]
-            content = [(e.content_hash, e.tagger if self.view.pos else None) for e in entries]
-            corpus.update(repr((item.id, item.fold < 0, content)).encode())
-        embedding = any(m.embedding for m in self.chosen) or any(p.metric.embedding for p in plan.metrics)
-        if embedding:
+    def encoder_for(self, plan: Plan) -> str:
+        """The encoder that these methods and metrics depend on, or nothing. Refuses one that none can use."""
+        metrics = [planned.metric for planned in plan.metrics]
+        if any(method.embedding for method in self.chosen) or any(metric.embedding for metric in metrics):
             from structdb.metrics.embeddings import DEFAULT_ENCODER
+
+            return self.encoder or DEFAULT_ENCODER
+        if self.encoder and all(metric.is_builtin for metric in metrics):
+            raise UsageError("--encoder does not apply, since no method or metric here uses embeddings.")
+        return self.encoder or ""
+
+    def signature(self, items: Items, plan: Plan, **changes: str) -> str:
+        """Equal signatures mean equal numbers, so it names whatever could change one, and no key or id."""
+        groups, _ = number_strings([item.group for item in items.kept])
+        corpus = [
+            (
+                item.digest,
+                item.fold < 0,
+                group,
+                [items.entries[i].tagger for i in item.document_ids if self.view.pos],
+            )
+            for item, group in zip(items.kept, groups.tolist(), strict=True)
+        ]
         parts = {
-            "corpus": corpus.hexdigest()[:12],
+            "corpus": short_hash(corpus),
             "reference": self.reference or "default",
             "pipeline": PIPELINE_VERSION,
             "view": self.view,
@@ -115,8 +139,12 @@ class ExperimentConfig(CorpusConfig):
                 sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if not p.metric.is_builtin)
             ),
             "models": ",".join(sorted(model.fingerprint() for model in self.fixed_models)),
-            "encoder": (self.encoder or DEFAULT_ENCODER) if embedding else "",
-            "outside": outside or "",
+            "encoder": self.encoder_for(plan),
+            "outside": "",
             "version": __version__,
         }
-        return "|".join(f"{name}:{value}" for name, value in parts.items() if value != "")
+        return "|".join(f"{name}:{value}" for name, value in (parts | changes).items() if value != "")
+
+
+def short_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]

@@ -12,8 +12,9 @@ from structdb.metrics.plan import Opened, Plan
 from structdb.metrics.scoring import Pass
 from structdb.store.catalog import Entry
 from structdb.store.engines.connection import Connection
+from structdb.store.items import Item
 from structdb.store.jobs import JobRunner
-from structdb.summarizers.training import Example, Item
+from structdb.summarizers.training import Example
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -103,6 +103,7 @@ def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: lis
     metrics = [method.name.removeprefix("metric:") for method in config.chosen]
     items = choose_items(runner.db, config)
     plan = plan_for(runner.db, config, config.chosen)
+    config.encoder_for(plan)
     budgets = [_budget(kind, size) for size in sizes]
     recalls: dict[str, np.ndarray] = {}
     corpus = Corpus(runner, plan, items.kept, items.entries, "Ranking")
@@ -112,10 +113,8 @@ def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: lis
     items.leave_out("the text shares no word with the summary", lambda item: not recalls[item.id][0, 0])
     if not items.kept:
         raise StructdbError("No item's text shares a word with its summary under this view.")
-    items.kept = [replace(item, fold=0) for item in items.kept]
-    signature = config.signature(items, plan).replace(
-        "|budget:reference|folds:1|", f"|budget:{kind}={','.join(map(str, sizes))}|normalised:recall|"
-    )
+    budget = f"{kind}={','.join(map(str, sizes))}|normalised:recall"
+    signature = config.signature(items, plan, budget=budget, folds="")
     ids = [item.id for item in items.kept]
     values = np.array([recalls[id_] for id_ in ids])
     axes = [ids, config.measures, metrics, sizes]

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from structdb.errors import Note, StructdbError
+from structdb.errors import Note, NotFound, StructdbError
+from structdb.evaluation import works
 from structdb.evaluation.batch import BatchEvaluator
-from structdb.evaluation.config import ExperimentConfig
+from structdb.evaluation.config import DEFAULT_FOLDS, ExperimentConfig, short_hash
 from structdb.evaluation.corpus import Corpus
-from structdb.evaluation.external import ExternalSummaries
-from structdb.evaluation.items import Items, find_items, shuffled, with_folds
+from structdb.evaluation.external import ExternalSummaries, signature_parts
+from structdb.evaluation.items import Items, find_items, subject_of
+from structdb.evaluation.results import parse_report
 from structdb.metrics.plan import Plan
 from structdb.store import runs, scores
+from structdb.store.catalog import Filter
 from structdb.store.engines.connection import Connection
 from structdb.store.jobs import JobRunner
 from structdb.summarizers.model import Model
@@ -26,27 +28,31 @@ SEEN = "the model was trained on it"
 
 
 def choose_items(db: Connection, config: ExperimentConfig, among: set[int] | None = None) -> Items:
-    """The config's items, each with its fold."""
-    where = config.where
-    if config.test_collection:
-        where = replace(where, collection=(*config.test_collection, *config.train_collection))
+    """The config's items, each with its group and its fold."""
+    fixed = (*config.test_collection, *config.train_collection)
+    where = replace(config.where, collection=fixed) if fixed else config.where
     items = find_items(db, where, config.reference, among)
-    seen = {work for model in config.fixed_models for work in model.meta.get("works", ())}
-    items.leave_out(SEEN, lambda item: not seen.isdisjoint(item.works))
+    stored = {entry.collection for entry in items.entries.values()}
+    for name in (name for name in fixed if name not in stored):
+        raise NotFound(f"There is no collection {name!r}. Choose from: {', '.join(sorted(stored))}.")
+    if config.fixed_models:
+        seen = dict(zip(items.kept, works.trained_on(db, config.fixed_models, items.kept), strict=True))
+        items.leave_out(SEEN, seen.__getitem__)
+    training = {id_ for id_, entry in items.entries.items() if entry.collection in config.train_collection}
+    items.kept = [
+        replace(item, group=group, fold=-1 if item.summary_id in training else 0)
+        for item, group in zip(items.kept, works.find_groups(db, items.kept), strict=True)
+    ]
+    tested = [item for item in items.kept if item.fold == 0]
+    groups = {item.group for item in tested}
+    items.leave_out("shares a work with a test item", lambda item: item.fold < 0 and item.group in groups)
     if config.limit:
-        sample = sorted(items.kept, key=lambda item: shuffled(config.seed, item.id))[: config.limit]
-        items.kept = sorted(sample, key=lambda item: item.id)
-    if config.test_collection:
-        items.kept = [
-            replace(i, fold=0 if items.entries[i.summary_id].collection in config.test_collection else -1)
-            for i in items.kept
-        ]
-        tested = {work for item in items.kept if item.fold == 0 for work in item.works}
-        items.leave_out(
-            "shares a work with a test item", lambda i: i.fold < 0 and not tested.isdisjoint(i.works)
-        )
-    else:
-        items.kept = with_folds(items.kept, config.folds, config.seed)
+        sample = set(sorted(tested, key=lambda i: works.shuffled(config.seed, i.digest))[: config.limit])
+        items.kept = [item for item in items.kept if item.fold < 0 or item in sample]
+    if not fixed:
+        shares = [1] * min(config.folds or DEFAULT_FOLDS, len(items.kept))
+        folds = works.deal((item.group for item in items.kept), shares, config.seed)
+        items.kept = [replace(item, fold=folds[item.group]) for item in items.kept]
     if not any(item.fold >= 0 for item in items.kept):
         why = ", ".join(f"{reason}: {len(ids):,}" for reason, ids in items.skipped.items())
         if SEEN in items.skipped:
@@ -84,38 +90,50 @@ def train(
         return method.train(corpus, held_out, Settings(config.seed, features=tuple(config.features)))
 
 
+def train_on_all(runner: JobRunner, config: ExperimentConfig) -> Model:
+    """A model to keep, which knows what it was trained on."""
+    items = choose_items(runner.db, config)
+    items.kept = [replace(item, fold=-1) for item in items.kept]
+    config.encoder_for(plan_for(runner.db, config, config.trained))
+    (model,) = train(runner, config, config.trained[0], items, [0])
+    languages = sorted({item.language for item in items.kept})
+    model.meta |= {"items": len(items.kept), "languages": languages, "view": str(config.view)}
+    works.remember_training(runner.db, model, items.kept)
+    return model
+
+
 def run_experiment(
     runner: JobRunner,
     config: ExperimentConfig,
     among: set[int] | None = None,
-    outside: ExternalSummaries | None = None,
+    external: ExternalSummaries | None = None,
+    baseline: str | None = None,
+    statistic: str | None = None,
 ) -> int:
     """Returns the run's id. A method's results under the same signature are reused, not computed again."""
     db = runner.db
     items = choose_items(db, config, among)
     tested = [item for item in items.kept if item.fold >= 0]
     folds = range(max(item.fold for item in tested) + 1)
-    if config.trained and not config.test_collection and 1 < len(folds) < config.folds:
+    if config.trained and 1 < len(folds) < (config.folds or DEFAULT_FOLDS):
         warnings.warn(f"There are only enough works for {len(folds)} folds.", Note, stacklevel=2)
-    systems: dict[str, dict[str, str]] = {}
-    if outside:
-        systems, tested = outside.match(items, tested, config)
+    systems, tested = external.match(items, tested, config) if external else ({}, tested)
     plan = plan_for(db, config, config.chosen)
-    signature = config.signature(items, plan, outside.fingerprint(systems) if outside else None)
+    signature = config.signature(items, plan, **(signature_parts(systems, tested, config) if systems else {}))
+    versions: dict[str, str | None] = {m.name: _version(m, config, plan) for m in config.chosen}
+    versions |= {name: ",".join((short_hash(texts), *config.measures)) for name, texts in systems.items()}
+    report = parse_report(list(versions), baseline, statistic)
+    new = runs.Run(signature, config.seed, *report, items.skipped, versions)
 
-    versions: dict[str, str | None] = {
-        method.name: _version(method, config, plan) for method in config.chosen
-    }
-    versions |= dict.fromkeys(systems, ",".join(config.measures))
-    earlier = runs.reusable(db, signature)
+    earlier = runs.reusable(db, signature, tested)
     for run, stored in earlier.items():
-        if stored == (json.dumps(items.skipped), list(versions.items())):
+        if stored == new and list(stored.versions) == list(versions):
             return run
     sources = {
         method.name: run
-        for run, (_, done) in earlier.items()
+        for run, stored in earlier.items()
         for method in config.chosen
-        if (method.name, versions[method.name]) in done
+        if stored.versions.get(method.name) == versions[method.name]
     }
     fresh = [method for method in config.chosen if method.name not in sources]
     models = {m.name: train(runner, config, m, items, folds) for m in fresh if m in config.trained}
@@ -123,7 +141,7 @@ def run_experiment(
         name: scores.metric_id(db, runs.PREDICTION + name, str(config.view), "1") for name in models
     }
 
-    run = runs.start(db, signature, config.seed, items.skipped, versions)
+    run = runs.start(db, new)
     if fresh or systems:
         corpus = Corpus(runner, plan_for(db, config, fresh), tested, items.entries, "Summarising")
         for _ in corpus.map(
@@ -134,9 +152,20 @@ def run_experiment(
         runs.copy_items(db, next(iter(sources.values())), run)
     for name, source in sources.items():
         runs.copy_method(db, source, run, name)
-    runs.finish(db, run)
+    with db.transaction():
+        runs.finish(db, run, _changed_references(db, config, items))
     db.after_bulk_write()
     return run
+
+
+def _changed_references(db: Connection, config: ExperimentConfig, items: Items) -> list[int]:
+    """Those of the items that another process has relinked, replaced or retagged since they were chosen."""
+    now = find_items(db, Filter(), config.reference, {item.summary_id for item in items.kept})
+    paired = set(map(subject_of, now.kept))
+    retagged = {
+        id_ for id_, entry in items.entries.items() if config.view.pos and now.entries.get(id_) != entry
+    }
+    return [i.reference_id for i in items.kept if subject_of(i) not in paired or retagged & {*i.document_ids}]
 
 
 def _keep(run: int, db: Connection, rows: runs.RunRows) -> None:
@@ -146,4 +175,8 @@ def _keep(run: int, db: Connection, rows: runs.RunRows) -> None:
 def _version(method: Method, config: ExperimentConfig, plan: Plan) -> str:
     used = config.features_of(method)
     metrics = sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if p.metric.name in used)
+    if method.embedding or any(p.metric.embedding for p in plan.metrics if p.metric.name in used):
+        from structdb.metrics.embeddings import encoder_identity
+
+        metrics.append(encoder_identity(config.encoder))
     return ",".join((str(method.version), *metrics, *config.measures))

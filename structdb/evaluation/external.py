@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import hashlib
 import io
 import json
 import re
@@ -15,14 +14,15 @@ from pathlib import Path
 
 from structdb.arguments import FilePath
 from structdb.errors import BadInput, UsageError
-from structdb.evaluation.config import ExperimentConfig
+from structdb.evaluation.config import ExperimentConfig, short_hash
 from structdb.evaluation.items import Items
 from structdb.overlap.lines import break_at_sentences, break_at_separators
-from structdb.summarizers.training import Item
+from structdb.store.items import Item
 from structdb.text.normalize import normalize
 from structdb.text.tokens import first_words
 from structdb.textfile import read_text
 
+Systems = dict[str, dict[str, str]]  # summaries, by system and item
 UNKNOWN = "unknown or ambiguous in the file"
 MISSING = "missing from the file"
 _ID_FIELDS = ("item", "key", "id", "article_id", "celex_id")
@@ -33,7 +33,7 @@ _HEADER = re.compile(r'(?im)^(?=.*[,;\t])(?:.*[,;\t])?[ "]*summary[ "]*(?:[,;\t]
 class ExternalSummaries:
     """Each system's summaries, by item id or key."""
 
-    systems: dict[str, dict[str, str]] = field(default_factory=dict)
+    systems: Systems = field(default_factory=dict)
 
     @staticmethod
     def read(source: FilePath | Iterable[Mapping[str, object]], name: str | None = None) -> ExternalSummaries:
@@ -67,9 +67,7 @@ class ExternalSummaries:
             raise UsageError("--name does not apply, since every summary names its system in `method`.")
         return external
 
-    def match(
-        self, items: Items, tested: list[Item], config: ExperimentConfig
-    ) -> tuple[dict[str, dict[str, str]], list[Item]]:
+    def match(self, items: Items, tested: list[Item], config: ExperimentConfig) -> tuple[Systems, list[Item]]:
         """Summaries by system and item id, and the items that all systems cover. Others count as skipped."""
         by_name: dict[str, set[str]] = defaultdict(set)
         for item in tested:
@@ -79,7 +77,7 @@ class ExternalSummaries:
         languages = {item.id: item.language for item in tested}
         left_out = {id_ for ids in items.skipped.values() for id_ in ids}
         taken = {method.name for method in config.chosen}
-        matched: dict[str, dict[str, str]] = {}
+        matched: Systems = {}
         unknown = []
         for system, texts in self.systems.items():
             own = matched[f"{system} (outside)" if system in taken else system] = {}
@@ -94,20 +92,23 @@ class ExternalSummaries:
         if not covered:
             raise BadInput(
                 f"No stored item has a summary from every system in the file. Items have ids such as "
-                f"{tested[0].id}; the file has {next(iter(next(iter(self.systems.values()))))}."
+                f"{min(languages)}; the file has {next(iter(next(iter(self.systems.values()))))}."
             )
         for reason, listed in (
             (UNKNOWN, sorted(set(unknown))),
-            (MISSING, [i.id for i in tested if i.id not in covered]),
+            (MISSING, sorted(i.id for i in tested if i.id not in covered)),
         ):
             if listed:
                 items.skipped[reason] = listed
         systems = {system: {id_: texts[id_] for id_ in covered} for system, texts in matched.items()}
         return systems, [item for item in tested if item.id in covered]
 
-    @staticmethod
-    def fingerprint(systems: dict[str, dict[str, str]]) -> str:
-        return hashlib.sha256(json.dumps(systems, sort_keys=True).encode()).hexdigest()[:12]
+
+def signature_parts(systems: Systems, tested: list[Item], config: ExperimentConfig) -> dict[str, str]:
+    """What other systems' summaries change in a signature."""
+    texts = sorted(sorted((item.digest, own[item.id]) for item in tested) for own in systems.values())
+    whole = "outside=whole" + f",methods={config.budget}" * bool(config.chosen)
+    return {"outside": short_hash(texts), "budget": str(config.budget) if config.budget.words else whole}
 
 
 def _cut(text: str, budget: int | None) -> str:

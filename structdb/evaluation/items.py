@@ -1,18 +1,17 @@
-"""Pairing human summaries with their documents, the papers' cleaning, and folds."""
+"""Pairing human summaries with their documents, and the papers' cleaning."""
 
 from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Protocol, TypeVar
 
 from structdb.metrics.plan import Subject
 from structdb.store import catalog
 from structdb.store.catalog import DEFAULT_COLLECTION, Entry, Filter
 from structdb.store.engines.connection import Connection
-from structdb.summarizers.training import Item
+from structdb.store.items import Item, reference_kind
 
 _NAMES = {
     "abstract": "abstract",
@@ -24,7 +23,7 @@ _NAMES = {
 
 @dataclass
 class Items:
-    """Items sorted by id, the ids of those left out by reason, and every stored document."""
+    """Items sorted by digest, the ids of those left out by reason, and every stored document."""
 
     kept: list[Item]
     entries: dict[int, Entry]
@@ -32,7 +31,7 @@ class Items:
 
     def leave_out(self, reason: str, unwanted: Callable[[Item], bool]) -> None:
         if gone := [item.id for item in self.kept if unwanted(item)]:
-            self.skipped.setdefault(reason, []).extend(gone)
+            self.skipped[reason] = sorted(gone)
             self.kept = [item for item in self.kept if not unwanted(item)]
 
 
@@ -68,9 +67,7 @@ def find_items(
         own, is_page = sections[holder.id], holder.kind == "summary"
         if holder.kind in ("act", "judgment") and not own:
             continue
-        wanted = reference or ("key_points" if is_page else "abstract")
-        if wanted == "summary" and not is_page and wanted not in own:
-            wanted = "abstract"
+        wanted = reference_kind(reference, own, is_page)
         section, words, works = own.get(wanted) or next(iter(own.values()), (0, 0, []))
         found = [_version(versions[holder.collection, work], holder.language) for work in works]
         documents = [entry for entry in found if entry] if is_page else [holder]
@@ -93,24 +90,19 @@ def find_items(
         elif words > body:
             reason = "summary longer than the text" if body else "no body"
         else:
-            ids = tuple(entry.id for entry in documents)
+            content = "".join([*(entry.text_hash for entry in (*documents, holder)), wanted])
             items.kept.append(
                 Item(
-                    item_id(holder),
-                    holder.language,
-                    kind,
-                    documents[0].key,
-                    tuple(works),
-                    body,
-                    words,
-                    -1,
-                    ids,
-                    holder.id,
-                    section,
+                    *(item_id(holder), holder.language, kind, documents[0].key, tuple(works), body, words),
+                    document_ids=tuple(entry.id for entry in documents),
+                    summary_id=holder.id,
+                    reference_id=section,
+                    digest=hashlib.sha256(content.encode()).hexdigest()[:32],
                 )
             )
             continue
         items.skipped.setdefault(reason, []).append(item_id(holder))
+    items.kept.sort(key=lambda item: item.digest)
     return items
 
 
@@ -118,48 +110,3 @@ def _version(versions: list[Entry], language: str) -> Entry | None:
     """The original, else the latest consolidation, whose key ends in its date."""
     own = (entry for entry in versions if entry.language == language)
     return max(own, key=lambda entry: (entry.key == entry.work_key, entry.key), default=None)
-
-
-def shuffled(seed: int, name: str) -> bytes:
-    """A sort key that gives the same random order everywhere."""
-    return hashlib.sha256(f"{seed}:{name}".encode()).digest()
-
-
-class _HasWorks(Protocol):
-    @property
-    def works(self) -> tuple[str, ...]: ...
-
-
-Grouped = TypeVar("Grouped", bound=_HasWorks)
-
-
-def work_groups(items: Sequence[Grouped], seed: int) -> list[list[Grouped]]:
-    """Items joined by any shared work, in a seeded order. No split may part such a group."""
-    leader: dict[str, str] = {}
-
-    def find(work: str) -> str:
-        while leader.setdefault(work, work) != work:
-            leader[work] = leader[leader[work]]
-            work = leader[work]
-        return work
-
-    for item in items:
-        for work in item.works[1:]:
-            first, second = sorted((find(item.works[0]), find(work)))
-            leader[second] = first
-    groups: dict[str, list[Grouped]] = defaultdict(list)
-    for item in items:
-        groups[find(item.works[0])].append(item)
-    return [groups[work] for work in sorted(groups, key=lambda work: shuffled(seed, work))]
-
-
-def with_folds(items: Sequence[Item], folds: int, seed: int) -> list[Item]:
-    """Each group goes to the fold that is smallest so far. There may be fewer folds than asked for."""
-    groups = work_groups(items, seed)
-    sizes = [0] * min(folds, len(groups))
-    placed = []
-    for group in groups:
-        fold = sizes.index(min(sizes))
-        sizes[fold] += len(group)
-        placed += [replace(item, fold=fold) for item in group]
-    return sorted(placed, key=lambda item: item.id)

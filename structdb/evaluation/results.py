@@ -62,7 +62,9 @@ class Result(ItemCounts):
     def read(db: Connection, run: int, baseline: str | None = None, statistic: str | None = None) -> Result:
         stored = runs.read(db, run)
         methods = list(stored.versions)
-        baseline, statistic = parse_report(methods, baseline, statistic)
+        baseline, statistic = parse_report(
+            methods, baseline or stored.baseline, statistic or stored.statistic
+        )
         scores = tables.to_frame(runs.per_item(db, run))
         return Result(
             run,

@@ -13,6 +13,7 @@ from typing import IO
 from structdb.arguments import FilePath
 from structdb.atomic import atomic_path, check_output
 from structdb.errors import Note, StructdbError, UsageError
+from structdb.evaluation.works import find_groups
 from structdb.export.names import file_names
 from structdb.export.registry import Format, Piece, Record, all_formats
 from structdb.export.splits import split_records
@@ -76,11 +77,12 @@ def export(
                     spool.add(record, data)
                 else:
                     format.skipped.setdefault("no text under this view", []).append(record.id)
+            records = sorted(spool.spans)
+            groups = dict(zip(records, find_groups(db, records), strict=True)) if shares else {}
         skipped = {reason: sorted(ids) for reason, ids in sorted(format.skipped.items())}
-        records = sorted(spool.spans)
         if not records:
             raise _nothing(format, skipped)
-        parts = split_records(records, shares, format.config.seed) if shares else {}
+        parts = split_records(groups, shares, format.config.seed) if shares else {}
         if not is_file:
             _write_folder(format, spool, [*parts.items()] or [(None, records)], path)
             if parts or format.layout == "folder":

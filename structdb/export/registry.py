@@ -25,6 +25,7 @@ class Record(NamedTuple):
     key: str
     language: str
     works: tuple[str, ...]
+    document_ids: tuple[int, ...] = ()
 
 
 # A record with what its format made of it; nothing if the view leaves it no text.

@@ -18,12 +18,12 @@ from structdb.export.passage import Passage
 from structdb.export.registry import TERM_OPTIONS, VIEW_OPTIONS, Format, Piece, Record
 from structdb.metrics import scoring
 from structdb.metrics.document_view import DocumentView, Reference
-from structdb.metrics.plan import Plan, Subject
+from structdb.metrics.plan import Plan
 from structdb.store import catalog
 from structdb.store.catalog import Entry, Filter
 from structdb.store.documents.reader import read_documents
 from structdb.store.engines.connection import Connection
-from structdb.summarizers.training import Item
+from structdb.store.items import Item
 
 
 def json_line(**fields: object) -> str:
@@ -31,18 +31,11 @@ def json_line(**fields: object) -> str:
 
 
 def document_record(entry: Entry, covers: Sequence[str] = ()) -> Record:
-    return Record(item_id(entry), entry.key, entry.language, (*covers, entry.work_key))
+    return Record(item_id(entry), entry.key, entry.language, (*covers, entry.work_key), (entry.id,))
 
 
 def item_record(item: Item) -> Record:
-    return Record(item.id, item.key, item.language, item.works)
-
-
-def read_subjects(
-    db: Connection, plan: Plan, subjects: Sequence[Subject], entries: dict[int, Entry]
-) -> Iterator[tuple[Subject, None, DocumentView, Reference | None]]:
-    for subject, (view, reference, _) in scoring.read_subjects(db, plan, subjects, entries, "Exporting"):
-        yield subject, None, view, reference
+    return Record(item.id, item.key, item.language, item.works, item.document_ids)
 
 
 def named_ids(db: Connection, keys: Sequence[str], where: Filter) -> set[int] | None:

@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 
 from structdb.errors import UsageError
-from structdb.evaluation.items import work_groups
+from structdb.evaluation.works import deal
 from structdb.export.registry import Record
 
 PARTS = ("train", "validation", "test")
@@ -28,9 +28,9 @@ def parse_shares(split: str | Iterable[float]) -> dict[str, float]:
     return {part: share / sum(shares) for part, share in zip(parts, shares, strict=True) if share}
 
 
-def split_records(records: Sequence[Record], shares: dict[str, float], seed: int) -> dict[str, list[Record]]:
-    """Each group of works goes to the part that has the least of its share so far."""
-    parts: dict[str, list[Record]] = {part: [] for part in shares}
-    for group in work_groups(records, seed):
-        parts[min(parts, key=lambda part: round(len(parts[part]) / shares[part], 6))] += group
-    return {part: sorted(members) for part, members in parts.items()}
+def split_records(
+    groups: Mapping[Record, str], shares: dict[str, float], seed: int
+) -> dict[str, list[Record]]:
+    """The records of each part, given each record's group."""
+    dealt = deal(groups.values(), list(shares.values()), seed)
+    return {part: sorted(r for r in groups if dealt[groups[r]] == n) for n, part in enumerate(shares)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,9 +12,10 @@ import pyarrow as pa
 
 from structdb.errors import NotFound, StoreError
 from structdb.store import scores
-from structdb.store.documents.removal import drop_score_sets
+from structdb.store.documents.removal import drop_score_sets, forget_references
 from structdb.store.documents.writer import by_column
 from structdb.store.engines.connection import Connection, strings
+from structdb.store.items import Item
 from structdb.store.scores import ScoreSet
 
 _PARTS = ("run_method", "run_item", "run_score", "run_sentence", "run_summary")
@@ -34,24 +35,26 @@ class RunRows:
 
 
 class Run(NamedTuple):
-    id: int
     signature: str
-    status: str
     seed: int
+    baseline: str | None  # as first printed; None in a run from before they were kept
+    statistic: str | None
     skipped: dict[str, list[str]]  # the items' ids, by reason
     versions: dict[str, str | None]  # of each method, in order
+    status: str = "complete"
 
 
 def read(db: Connection, run: int) -> Run:
     found = db.rows(
-        "SELECT signature, status, seed, skipped FROM run WHERE id = ? AND status <> 'running'",
+        "SELECT signature, seed, baseline, statistic, skipped, status FROM run "
+        "WHERE id = ? AND status <> 'running'",
         min(run, 2**31 - 1),
     )
     if not found:
         raise NotFound(f"There is no run {run}. See: structdb runs")
-    signature, status, seed, skipped = found[0]
+    signature, seed, baseline, statistic, skipped, status = found[0]
     versions = db.rows("SELECT method, version FROM run_method WHERE run_id = ? ORDER BY position", run)
-    return Run(run, signature, status, seed, json.loads(skipped), dict(versions))
+    return Run(signature, seed, baseline, statistic, json.loads(skipped), dict(versions), status)
 
 
 def listing(db: Connection) -> pa.Table:
@@ -72,14 +75,7 @@ def per_item(db: Connection, run: int) -> pa.Table:
     ).sort_by([(name, "ascending") for name in ("method", "measure", "item")])
 
 
-def start(
-    db: Connection,
-    signature: str,
-    seed: int,
-    skipped: Mapping[str, list[str]],
-    versions: Mapping[str, str | None],
-) -> int:
-    """`versions` has each method in order; None for one whose results are never to be reused."""
+def start(db: Connection, new: Run) -> int:
     with db.transaction():
         for abandoned in db.column("SELECT id FROM run WHERE status = 'running'"):
             if db.hold(abandoned):
@@ -88,14 +84,11 @@ def start(
         db.hold(run)
         now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         db.rows(
-            "INSERT INTO run (id, signature, started_at, status, seed, skipped) "
-            "VALUES (?, ?, ?, 'running', ?, ?)",
-            run,
-            signature,
-            now,
-            seed,
-            json.dumps(skipped),
+            "INSERT INTO run (id, started_at, status, signature, seed, baseline, statistic, skipped) "
+            "VALUES (?, ?, 'running', ?, ?, ?, ?, ?)",
+            *(run, now, new.signature, new.seed, new.baseline, new.statistic, json.dumps(new.skipped)),
         )
+        versions = new.versions
         db.insert(
             "run_method",
             {
@@ -108,8 +101,11 @@ def start(
         return run
 
 
-def finish(db: Connection, run: int) -> None:
+def finish(db: Connection, run: int, changed_references: Sequence[int]) -> None:
+    """An edit marks only what is stored by then, so items that changed during the run are marked here."""
     with db.transaction():
+        if changed_references:
+            forget_references(db, changed_references)
         db.rows("UPDATE run SET status = 'complete' WHERE id = ? AND status = 'running'", run)
 
 
@@ -140,16 +136,12 @@ def add(db: Connection, run: int, rows: RunRows) -> None:
         scores.write_sets(db, rows.predictions, rows.document_ids)
 
 
-def reusable(db: Connection, signature: str) -> dict[int, tuple[str, list[tuple[str, str | None]]]]:
-    """The complete runs with this signature: what each skipped, and its methods with their versions."""
-    found: dict[int, tuple[str, list[tuple[str, str | None]]]] = {}
-    for run, skipped, method, version in db.rows(
-        "SELECT r.id, r.skipped, m.method, m.version FROM run r JOIN run_method m ON m.run_id = r.id "
-        "WHERE r.signature = ? AND r.status = 'complete' ORDER BY r.id, m.position",
-        signature,
-    ):
-        found.setdefault(run, (skipped, []))[1].append((method, version))
-    return found
+def reusable(db: Connection, signature: str, items: Sequence[Item]) -> dict[int, Run]:
+    """The complete runs with this signature, on these very items and not on copies of them."""
+    wanted = {(item.id, item.document_ids[0], item.reference_id) for item in items}
+    scored = "SELECT item, document_id, reference_id FROM run_item WHERE run_id = ?"
+    alike = db.column("SELECT id FROM run WHERE signature = ? AND status = 'complete' ORDER BY id", signature)
+    return {run: read(db, run) for run in alike if set(db.rows(scored, run)) == wanted}
 
 
 def copy_items(db: Connection, source: int, run: int) -> None:

@@ -15,9 +15,11 @@ import numpy as np
 from structdb.arguments import FilePath
 from structdb.atomic import atomic_path
 from structdb.errors import BadInput
+from structdb.text.minhash import MINHASH_BYTES
 
 FORMAT = 1
 MAX_BYTES = 2**30
+_MINHASHES = "training.minhash"
 # What zipfile, json and numpy raise for bytes that are not what they claim to be.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -27,11 +29,13 @@ _DAMAGE = (
 
 @dataclass(eq=False)
 class Model:
-    """`meta` is JSON. Training adds `works` (the work keys trained on), `languages` and `view` to it."""
+    """`meta` is JSON. Training adds `works` (DOIs and CELEX numbers), `languages` and `view` to it."""
 
     method: str
     meta: dict[str, Any] = field(default_factory=dict)
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    # Of the texts that it was trained on. They change no summary, so the fingerprint leaves them out.
+    minhashes: bytes = field(default=b"", repr=False)
 
     def fingerprint(self) -> str:
         shapes = {name: [array.dtype.str, array.shape] for name, array in self.arrays.items()}
@@ -52,6 +56,8 @@ class Model:
             for name, data in members.items():
                 # A ZipInfo has a fixed date, so that the same model is the same file.
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+            if self.minhashes:  # random bytes do not compress
+                archive.writestr(zipfile.ZipInfo(_MINHASHES), self.minhashes)
 
     @staticmethod
     def load(path: FilePath) -> Model:
@@ -67,8 +73,9 @@ class Model:
                     for name in archive.namelist()
                     if name.endswith(".npy")
                 }
-            model = Model(header["method"], header["meta"], arrays)
-            if model.fingerprint() == header["fingerprint"]:
+                minhashes = archive.read(_MINHASHES) if _MINHASHES in archive.namelist() else b""
+            model = Model(header["method"], header["meta"], arrays, minhashes)
+            if model.fingerprint() == header["fingerprint"] and not len(minhashes) % MINHASH_BYTES:
                 return model
         except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
             raise BadInput(f"Cannot read the model {path}: {error.strerror}.") from None

@@ -7,25 +7,9 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from structdb.metrics.document_view import DocumentView, Reference
+from structdb.store.items import Item
 
 Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Item:
-    """A human summary with the documents that it covers."""
-
-    id: str
-    language: str
-    kind: str  # of the first document
-    key: str  # of the first document
-    works: tuple[str, ...]
-    words: int  # in the documents' bodies
-    reference_words: int
-    fold: int = -1  # -1: only ever trained on
-    document_ids: tuple[int, ...] = ()
-    summary_id: int = 0  # the document that holds the reference
-    reference_id: int = 0  # its section
 
 
 @dataclass(frozen=True)
@@ -40,7 +24,7 @@ class Training(Protocol):
 
     @property
     def items(self) -> Sequence[Item]:
-        """Sorted by id."""
+        """Sorted by digest, and so by content. Sums and samples must follow that, never ids or keys."""
 
     def map(
         self, function: Callable[[list[Example]], Result], items: Sequence[Item] | None = None

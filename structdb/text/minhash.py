@@ -15,6 +15,7 @@ from structdb.text.tokens import Vocabulary
 
 SHINGLE_WORDS = 5
 BINS = 128
+MINHASH_BYTES = 2 * BINS
 _BIN_SHIFT = np.uint64(57)  # a hash's top seven bits are its bin
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _NO_HASH = np.uint64(2**64 - 1)
@@ -35,7 +36,8 @@ def minhash(document: Tokenized) -> bytes:
     """256 bytes that stand for the set of runs of five lower-cased words in the body.
 
     This is one-permutation hashing (Li, Owen and Zhang 2012): each run is hashed once, into one of 128
-    bins, and a bin keeps 16 bits of its least hash, or 0 if it is empty.
+    bins, and a bin keeps its least hash. That is cut to a 16-bit float (Yu and Weber 2020) and negated,
+    so that of two bins the greater holds a run that the other text lacks. An empty bin is 0.
     """
     words, starts = document.words
     hashes = _word_hashes(document.vocabulary)[words[np.repeat(document.is_body, np.diff(starts))]]
@@ -48,7 +50,9 @@ def minhash(document: Tokenized) -> bytes:
     shingles *= _MULTIPLIER
     least = np.full(BINS, _NO_HASH)
     np.minimum.at(least, (shingles >> _BIN_SHIFT).view(np.int64), shingles)
-    return np.where(least == _NO_HASH, 0, least % np.uint64(0xFFFF) + np.uint64(1)).astype("<u2").tobytes()
+    within_bin = ((least << np.uint64(7) >> np.uint64(12)) + np.uint64(1)).astype(np.float64)
+    short_float = (within_bin.view(np.int64) >> 42) - (1023 << 10)  # the exponent, and ten more bits
+    return np.where(least == _NO_HASH, 0, 0xFFFF - short_float).astype("<u2").tobytes()
 
 
 def _word_hashes(vocabulary: Vocabulary) -> np.ndarray:

@@ -1,9 +1,5 @@
-from hypothesis import given
-from hypothesis import strategies as st
-
-from structdb.evaluation.items import find_items, with_folds
+from structdb.evaluation.items import find_items
 from structdb.store.catalog import Filter
-from structdb.summarizers.training import Item
 from tests.documents import add, document, summary_page
 
 
@@ -55,14 +51,3 @@ def test_the_latest_consolidation_stands_in_until_the_original_is_loaded(store):
     add(store, act("32016R0679"))
     assert items_of(store)[0] == {"summary:s@en": ["32016R0679"]}
     assert store.sql("SELECT * FROM metric_scoring").empty
-
-
-@given(
-    st.lists(st.lists(st.sampled_from("abcdefghijklmnop"), min_size=1, max_size=3), min_size=1), st.randoms()
-)
-def test_a_work_is_in_one_fold_whatever_the_order(works, random):
-    items = [Item(f"i{n}", "en", "act", own[0], tuple(own), 9, 3) for n, own in enumerate(works)]
-    placed = with_folds(items, 4, seed=1)
-    for work in set().union(*works):
-        assert len({item.fold for item in placed if work in item.works}) == 1
-    assert with_folds(random.sample(items, len(items)), 4, seed=1) == placed

@@ -75,19 +75,11 @@ def test_file_names_differ_on_a_disk_that_ignores_case_and_composition(keys):
     assert all(0 < len(name.encode()) < 200 and not set(name) & set('/\\:*?"<>| \0') for name in names)
 
 
-@given(st.lists(st.sets(st.sampled_from("abcdefghijklmnop"), min_size=1, max_size=2)), st.integers(0, 9))
-def test_a_split_keeps_every_record_and_never_parts_a_work(works, seed):
-    records = [Record(str(n), "", "en", tuple(sorted(own))) for n, own in enumerate(works)]
-    parts = split_records(records, parse_shares("60,20,20"), seed)
-    assert sorted(record for part in parts.values() for record in part) == sorted(records)
-    found = [{work for record in part for work in record.works} for part in parts.values()]
-    assert sum(map(len, found)) == len(set().union(*found))
-    assert split_records(records[::-1], parse_shares([0.6, 0.2, 0.2]), seed) == parts
-
-
 def test_a_split_has_the_shares_asked_for_and_follows_the_seed():
-    records = [Record(str(n), "", "en", (str(n),)) for n in range(200)]
-    first, second = (split_records(records, parse_shares("80/15/5"), seed) for seed in (0, 1))
+    groups = {Record(str(n), "", "en", ()): str(n) for n in range(200)}
+    first, second = (split_records(groups, parse_shares("80/15/5"), seed) for seed in (0, 1))
+    assert sorted(record for part in first.values() for record in part) == sorted(groups)
+    assert split_records(dict(reversed(groups.items())), parse_shares([0.8, 0.15, 0.05]), 0) == first
     assert {part: len(members) for part, members in first.items()} == {
         "train": 160,
         "validation": 30,
@@ -98,8 +90,8 @@ def test_a_split_has_the_shares_asked_for_and_follows_the_seed():
 
 def test_translations_and_summaries_stay_with_their_act(duck, tmp_path):
     for key in "ABCD":
-        acts = (document("This act says much.", key=key, kind="act", language=code) for code in ("en", "de"))
-        add(duck, *acts, summary_page(key, [key], "It says."), summary_page(key, [key], "Es sagt.", "de"))
+        acts = (document(f"Act {key} says much.", key=key, kind="act", language=c) for c in ("en", "de"))
+        add(duck, *acts, *(summary_page(key, [key], f"{key} says.", code) for code in ("en", "de")))
     duck.export("cohan", tmp_path / "items", split="75,25")
     (key,) = {row["article_id"][-4] for row in json_lines(tmp_path / "items" / "test.jsonl")}
     assert key not in {row["article_id"][-4] for row in json_lines(tmp_path / "items" / "train.jsonl")}

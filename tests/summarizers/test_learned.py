@@ -9,12 +9,12 @@ import pytest
 
 import structdb
 from structdb.errors import Note
+from structdb.store.items import Item
 from structdb.summarizers.learned import network, trainer
 from structdb.summarizers.learned.coverage import PAIR_WEIGHT, Coverage
 from structdb.summarizers.learned.features import document_features
 from structdb.summarizers.learned.predictor import LEVELS, Inputs, Prediction, Predictor
 from structdb.summarizers.methods.learned import MODELS, shipped_model
-from structdb.summarizers.training import Item
 from tests.documents import add, document, view_of
 
 NOUNS = [a + b + c for a in ("ba", "ko", "mi", "tu", "ze") for b in "lnrv" for c in ("ax", "op", "um")]
@@ -98,9 +98,9 @@ def test_a_users_metric_joins_the_features_and_the_explanation(duck, tmp_path, r
     assert shown.count("the metric has_zorp") == 2
 
 
-def test_a_large_corpus_is_sampled_by_id_alone(monkeypatch):
+def test_a_large_corpus_is_sampled_by_content_alone(monkeypatch):
     monkeypatch.setattr(trainer, "MAX_WORDS", 1000)
-    items = [Item(f"item{n}", "en", "act", "", (), 100, 10) for n in range(50)]
+    items = [Item("", "en", "act", "", (), 100, 10, digest=str(n)) for n in range(50)]
     assert len(trainer.sample(items)) == 10
     assert trainer.sample(items) == trainer.sample(items[::-1])
 

@@ -25,8 +25,10 @@ def slow_minhash(text):
         for word in found[start : start + 5]:
             value = (value + zlib.crc32(word.encode())) * 0x9E3779B97F4A7C15 % 2**64
         value = (value ^ value >> 32) * 0x9E3779B97F4A7C15 % 2**64
-        bins.setdefault(value >> 57, []).append(value)
-    return b"".join((min(bins[b]) % 65535 + 1 if b in bins else 0).to_bytes(2, "little") for b in range(128))
+        within = value % 2**57 // 32 + 1
+        exponent = within.bit_length() - 1
+        bins.setdefault(value >> 57, []).append(65535 - 1024 * (exponent - 1) - within * 1024 // 2**exponent)
+    return b"".join(max(bins.get(b, [0])).to_bytes(2, "little") for b in range(128))
 
 
 @pytest.mark.parametrize("length", [0, 1, 4, 5, 6, 2000])

@@ -11,7 +11,6 @@ from structdb.api.options import refuse
 from structdb.cli import options
 from structdb.cli.app import cli
 from structdb.cli.output import note, note_problems, print_rows, some
-from structdb.errors import BadInput
 
 if TYPE_CHECKING:
     from structdb import LoadReport, Result, Store
@@ -150,7 +149,9 @@ def rouge(
     """
     import pandas as pd
 
-    first, second = _aligned_lines(references, candidates)
+    from structdb.api.pairs import read_pairs
+
+    first, second = read_pairs(references, candidates)
     wanted = f"rouge1,rouge2,rougeL,{measures}"
     scores = 100 * structdb.rouge(
         first, second, variant=rouge, stem=rouge_stem, language=language, measures=wanted
@@ -164,26 +165,3 @@ def rouge(
     rows = [(name, means[f"{name}_precision"], means[f"{name}_recall"], means[name]) for name in names]
     print_rows(pd.DataFrame(rows, columns=["measure", "precision", "recall", "f1"]), format)
     note(signature)
-
-
-def _aligned_lines(references: str, candidates: str) -> tuple[list[str], list[str]]:
-    """A blank candidate is an empty summary; a line that is blank in both files is no pair."""
-    from structdb.overlap.lines import break_at_separators
-    from structdb.textfile import read_text
-
-    first, second = (read_text(path).removesuffix("\n").split("\n") for path in (references, candidates))
-    for longer, shorter in ((first, second), (second, first)):
-        while len(longer) > len(shorter) and not longer[-1].strip():
-            longer.pop()
-    if len(first) != len(second):
-        raise BadInput(
-            f"{references} has {len(first):,} lines and {candidates} has {len(second):,}. They must align."
-        )
-    pairs = [
-        (n, a, b) for n, (a, b) in enumerate(zip(first, second, strict=True), 1) if a.strip() or b.strip()
-    ]
-    if not pairs:
-        raise BadInput(f"{references} is empty.")
-    if blank := [n for n, reference, _ in pairs if not reference.strip()]:
-        raise BadInput(f"{references}, line {blank[0]}: the reference is blank. Are the two files aligned?")
-    return [break_at_separators(a) for _, a, _ in pairs], [break_at_separators(b) for _, _, b in pairs]

@@ -16,9 +16,9 @@ from structdb.evaluation.experiment import choose_items
 from structdb.evaluation.items import subject_of
 from structdb.export.names import file_names
 from structdb.export.registry import VIEW_OPTIONS, Format, Piece, Record
-from structdb.export.sources import named_ids, read_subjects
+from structdb.export.sources import named_ids
 from structdb.metrics.plan import Plan
-from structdb.metrics.registry import as_feature
+from structdb.metrics.scoring import read_subjects
 from structdb.store import runs
 from structdb.store.engines.connection import Connection
 from structdb.store.run_texts import run_summaries
@@ -85,10 +85,9 @@ class Rouge(Format):
         self.skipped |= items.skipped
         metrics = (name for method in config.chosen for name in config.features_of(method))
         plan = Plan.make(db, metrics, config.view, config.encoder, write=False)
-        for planned in plan.metrics:
-            as_feature(planned.metric)
         by_subject = {subject_of(item): item for item in items.kept}
-        for subject, _, view, reference in read_subjects(db, plan, list(by_subject), items.entries):
+        opened = read_subjects(db, plan, list(by_subject), items.entries, "Exporting")
+        for subject, (view, reference, _) in opened:
             assert reference is not None
             item = by_subject[subject]
             example = Example(item, view, reference)

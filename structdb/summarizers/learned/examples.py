@@ -11,11 +11,12 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView, Lexicon, count_matrix
 from structdb.metrics.view import View
 from structdb.overlap import Ids, unit_scores
+from structdb.store.items import Item
 from structdb.summarizers.learned.features import DocumentFeatures, document_features
 from structdb.summarizers.learned.grams import Grams, pair_keys, word_keys
 from structdb.summarizers.learned.readability import chains
 from structdb.summarizers.learned.statistics import SUMS
-from structdb.summarizers.training import Example, Item
+from structdb.summarizers.training import Example
 from structdb.text.tokens import Vocabulary
 
 _SMOOTHING = 20  # added to a squared norm, so that one shared word does not make a high cosine

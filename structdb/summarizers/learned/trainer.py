@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from structdb.errors import StructdbError
+from structdb.store.items import Item
 from structdb.summarizers.learned.examples import TrainingExample, prepare
 from structdb.summarizers.learned.grams import Grams
 from structdb.summarizers.learned.network import Network, fit
@@ -16,7 +16,7 @@ from structdb.summarizers.learned.predictor import LEVELS, Inputs, Predictor
 from structdb.summarizers.learned.statistics import Statistics, Tally
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Settings
-from structdb.summarizers.training import Item, Training
+from structdb.summarizers.training import Training
 from structdb.workers import one_thread
 
 # A larger corpus is sampled, so that memory does not grow with it.
@@ -40,15 +40,11 @@ def train(training: Training, held_out: Sequence[int], settings: Settings) -> li
     return models
 
 
-def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
-
-
 def sample(items: Sequence[Item]) -> list[Item]:
-    """The items to learn from: all, or as many as the limits allow, chosen by their ids alone."""
+    """The items to learn from: all, or as many as the limits allow, chosen by their content alone."""
     chosen: list[Item] = []
     room = MAX_WORDS
-    for item in sorted(items, key=lambda item: _hash(item.id)):
+    for item in sorted(items, key=lambda item: item.digest):
         if item.words <= room and len(chosen) < MAX_ITEMS:
             chosen.append(item)
             room -= item.words
@@ -57,9 +53,10 @@ def sample(items: Sequence[Item]) -> list[Item]:
 
 def _read(training: Training, extra: Sequence[str]) -> tuple[list[TrainingExample], Tally]:
     found = {}
-    for batch in training.map(partial(prepare, extra), sorted(sample(training.items), key=lambda i: i.id)):
+    chosen = sample(training.items)
+    for batch in training.map(partial(prepare, extra), chosen):
         found.update(batch)
-    rows = [found[key] for key in sorted(found)]
+    rows = [found[item.id] for item in chosen if item.id in found]
     return [row[0] for row in rows], Tally([row[1] for row in rows], [row[2] for row in rows])
 
 
@@ -69,11 +66,9 @@ def _statistics(examples: dict[int, TrainingExample], tally: Tally) -> tuple[Sta
     The networks must learn how far to trust the statistics of a document that they have not seen. Some
     items get none, which teaches them to work in a language that the statistics do not cover.
     """
-    works = sorted(
-        {example.item.works for example in examples.values()}, key=lambda works: _hash(repr(works))
-    )
+    works = sorted({example.item.group for example in examples.values()})
     number = {work: i for i, work in enumerate(works)}
-    group = {i: number[example.item.works] % GROUPS for i, example in examples.items()}
+    group = {i: number[example.item.group] % GROUPS for i, example in examples.items()}
     members = [[i for i in examples if group[i] == g] for g in range(GROUPS)]
     parts = [tally.sums(own).astype(np.float32) for own in members]
     total = np.sum(parts, axis=0)
