@@ -21,13 +21,12 @@ def reliable_ctrl_c() -> Iterator[None]:
         yield
         return
     retries: list[threading.Timer] = []
-    pressed = False
+    raised = False
 
     def interrupt(number: int, frame: FrameType | None) -> None:
-        nonlocal pressed
-        pressed = True
-        callers = (caller.f_code.co_name for caller, _ in traceback.walk_stack(frame))
-        if len(retries) >= _RETRIES or "_find_and_load" not in callers:
+        nonlocal raised
+        if len(retries) >= _RETRIES or not _is_importing(frame):
+            raised = True
             raise KeyboardInterrupt
         retries.append(threading.Timer(_RETRY_SECONDS, _press_again))
         retries[-1].start()
@@ -35,12 +34,21 @@ def reliable_ctrl_c() -> Iterator[None]:
     signal.signal(signal.SIGINT, interrupt)
     try:
         yield
+    except Exception:
+        if not (raised or retries):  # else a library has wrapped it in an error of its own
+            raise
+        raise KeyboardInterrupt from None
     finally:
         for retry in retries:
             retry.cancel()
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    if pressed:
+    if retries and not raised:
         raise KeyboardInterrupt
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    callers = (caller.f_code.co_name for caller, _ in traceback.walk_stack(frame))
+    return any(name in ("_find_and_load", "_lock_unlock_module") for name in callers)
 
 
 def _press_again() -> None:
