@@ -112,6 +112,7 @@ def test_the_memory_limit_holds_for_long_texts_and_lists(filled, engine):
     queries = ["SELECT repeat('x', 10000 + CAST(n % 2 AS int)) FROM generate_series(1, 200000) AS s(n)"]
     if engine == "duckdb":
         queries += ["SELECT length(repeat('x', 2000000000))", "SELECT len(range(300000000))"]
+        queries += ["SELECT range(5000000)"]
     for query in queries:
         with pytest.raises(QueryError, match="memory limit of 250 MB"):
             filled.sql(query, memory=250)

@@ -33,6 +33,7 @@ _SMALL: dict[str, str | int] = {"memory_limit": "256MB", "threads": 2}
 # Without this, a kill during COMMIT can keep a batch's tokens and lose its documents.
 WRITER_SETTINGS = "SET enable_optimistic_write = false"
 
+_END_OF_DAY = 24 * 3600 * 10**6
 _THIS_PROCESS = "another connection in this process, such as a session or a loop over iter_features"
 _LOCKED = "Conflicting lock|used by another process|File is already open in"  # the last two on Windows
 
@@ -290,14 +291,18 @@ class DuckSession:
 
 
 def _fits_python(column: pa.ChunkedArray) -> bool:
-    """Python has no type for an interval of months, or for a date such as 'infinity'."""
-    if re.search("date|time", str(column.type)):
-        import pyarrow.compute as pc
+    """Python has no type for an interval of months, the date 'infinity' or the time 24:00."""
+    try:
+        if column.type.num_fields:
+            column.to_pylist()  # lists grow tenfold in Python, and here that counts towards the limits
+        elif re.match("date|time", str(column.type)):
+            import pyarrow.compute as pc
 
-        try:
-            column.to_pylist() if column.type.num_fields else pc.min_max(column).as_py()
-        except (OverflowError, ValueError):
-            return False
+            extremes = pc.min_max(column)
+            extremes.as_py()
+            return not (str(column.type) == "time64[us]" and extremes["max"].value == _END_OF_DAY)
+    except (OverflowError, ValueError):
+        return False
     return "month_day_nano_interval" not in str(column.type)
 
 

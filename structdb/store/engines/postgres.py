@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _LOCKS = 0x73646221  # our space of advisory locks: 0 is the writers' turn, the others are runs
 _WRITERS_TURN = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
 # A row of id_counter: the day on which a run was last started through a pooler, where it holds no lock.
-_POOLED_RUN = "day of pooled run"
+_POOLED_RUN = "pooled_run_day"
 _LONGEST_RUN_DAYS = 7
 _TYPES = {16: "bool", 20: "int64", 21: "int16", 23: "int32", 700: "double", 701: "double", 1700: "double"}
 _TYPES |= {1082: "date32", 1114: "timestamp[us]"}
