@@ -13,12 +13,14 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from types import TracebackType
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from structdb import version
 from structdb.errors import Note, StructdbError, UsageError
 
 if TYPE_CHECKING:
+    from distributed import Client
     from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
@@ -49,15 +51,17 @@ class Workers:
         self.jobs = jobs
         self.cluster = cluster
         self._executor: Executor | None = None
-        self._client: Any = None
+        self._client: Client | None = None
         self._cleanup = ExitStack()
         self._deaths: tuple[type[BaseException], ...] = (BrokenExecutor, CancelledError)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: Any) -> None:
-        self._cleanup.__exit__(*error)
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._cleanup.__exit__(kind, error, trace)
 
     def _start(self) -> Executor:
         if self.cluster:

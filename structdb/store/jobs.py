@@ -7,21 +7,28 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
-from typing import Any, Protocol
+from typing import Protocol, TypeVar
 
 from structdb.store.database import Database
 from structdb.store.engines.connection import Connection
 from structdb.workers import Workers, one_thread
 
+Task = TypeVar("Task")
+Task_contra = TypeVar("Task_contra", contravariant=True)
+Data = TypeVar("Data")
+Output = TypeVar("Output")
+Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
 
-class Job(Protocol):
+
+class Job(Protocol[Task_contra, Data, Output, Result_co]):
     """Three steps for each batch. A task may be retried, so `write` must store nothing twice."""
 
-    def read(self, db: Connection, task: Any) -> Any: ...
+    def read(self, db: Connection, task: Task_contra, /) -> Data: ...
 
-    def compute(self, data: Any) -> Any: ...
+    def compute(self, data: Data, /) -> Output: ...
 
-    def write(self, db: Connection, output: Any) -> Any: ...
+    def write(self, db: Connection, output: Output, /) -> Result_co: ...
 
 
 @dataclass
@@ -32,7 +39,7 @@ class JobRunner:
     db: Connection
     workers: Workers = field(default_factory=Workers)
 
-    def run(self, job: Job, tasks: Iterable[Any]) -> Iterator[Any]:
+    def run(self, job: Job[Task, Data, Output, Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """What `write` returns for each task, in order."""
         tasks = iter(tasks)
         # Starting local workers takes longer than a batch or two.
@@ -51,26 +58,26 @@ class JobRunner:
         return map(partial(job.write, self.db), outputs)
 
 
-def _drain(tasks: list[Any]) -> Iterator[Any]:
+def _drain(tasks: list[Task]) -> Iterator[Task]:
     while tasks:
         yield tasks.pop(0)
 
 
-def _compute(job: Job, data: Any) -> Any:
+def _compute(job: Job[Task, Data, Output, Result], data: Data) -> Output:
     with one_thread():
         return job.compute(data)
 
 
-def _run(job: Job, db: Connection, task: Any) -> Any:
+def _run(job: Job[Task, Data, Output, Result], db: Connection, task: Task) -> Result:
     return job.write(db, _compute(job, job.read(db, task)))
 
 
-def _read_apart(job: Job, database: Database, task: Any) -> Any:
+def _read_apart(job: Job[Task, Data, Output, Result], database: Database, task: Task) -> Output:
     with closing(database.connect()) as db:
         data = job.read(db, task)
     return _compute(job, data)
 
 
-def _run_apart(job: Job, database: Database, task: Any) -> Any:
+def _run_apart(job: Job[Task, Data, Output, Result], database: Database, task: Task) -> Result:
     with closing(database.connect(write=True)) as db:
         return _run(job, db, task)

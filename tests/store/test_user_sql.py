@@ -180,6 +180,22 @@ def test_a_query_sees_given_tables_and_views_in_place_of_the_stored(filled):
         assert len(filled.sql("SELECT * FROM sentence")) == 2
 
 
+def test_a_hidden_table_is_not_reached_by_its_full_name(filled):
+    views = {"sentence": "SELECT * FROM {stored}.sentence WHERE FALSE"}
+    path = filled.database.path
+    for prefix in (f'"{path.stem}".main', path.stem) if path else ("public", '"public" '):
+        with pytest.raises(QueryError, match="write sentence in place of"):
+            filled.database.query(f"SELECT * FROM {prefix}.sentence", views=views)
+    for name in ("main.sentence", "query_table('sentence')") if path else ("SENTENCE",):
+        assert len(filled.database.query(f"SELECT * FROM {name}", views=views)) == 0
+
+
+def test_every_type_of_duckdb_can_be_printed(duck, run):
+    for format in ("table", "json", "csv"):
+        done = run("sql", "FROM test_all_types()", "--format", format, "--db", duck.database.path)
+        assert done.exit_code == 0 and "24:00:00" in done.stdout
+
+
 def test_what_python_has_no_type_for_comes_as_text(filled, engine):
     frame = filled.sql(
         "SELECT age(TIMESTAMP '2020-01-03', TIMESTAMP '2019-01-01') AS a, 'infinity'::date AS b, "

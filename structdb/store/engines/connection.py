@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from structdb.store.engines.sandbox import Session
 
 WHOLE = "What was stored is whole; run the command again to finish."
-Row = tuple[Any, ...]  # only the query says of what types
 Column: TypeAlias = "Sequence[object] | np.ndarray | pa.Array"
 
 
@@ -31,7 +30,7 @@ class Connection(ABC):
     is_server: bool  # may other processes write while this connection is open?
 
     @abstractmethod
-    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Row]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[Any, ...]]:
         """Run any statement; for small results."""
 
     @abstractmethod

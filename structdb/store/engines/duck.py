@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from structdb.errors import RESTORE, QueryError, StoreBusy, StoreError
-from structdb.store.engines.connection import WHOLE, Connection, Row
+from structdb.store.engines.connection import WHOLE, Connection
 from structdb.store.engines.limits import ONE_SELECT, UserQuery
 from structdb.store.engines.pool import pool_of
 
@@ -33,7 +33,7 @@ _SMALL: dict[str, str | int] = {"memory_limit": "256MB", "threads": 2}
 # Without this, a kill during COMMIT can keep a batch's tokens and lose its documents.
 WRITER_SETTINGS = "SET enable_optimistic_write = false"
 
-_END_OF_DAY = 24 * 3600 * 10**6
+_END_OF_DAY = {"time64[us]": 86_400 * 10**6, "time64[ns]": 86_400 * 10**9}
 _THIS_PROCESS = "another connection in this process, such as a session or a loop over iter_features"
 _LOCKED = "Conflicting lock|used by another process|File is already open in"  # the last two on Windows
 
@@ -189,7 +189,7 @@ class DuckConnection(Connection):
                 raise KeyboardInterrupt from None
             raise
 
-    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Row]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[object, ...]]:
         with self._running(wanted=_as_table(wanted)):
             return self._raw.execute(sql, params or None).fetchall()
 
@@ -259,7 +259,7 @@ class DuckSession:
             "SET lock_configuration = true"
         )
         name = self._raw.execute("SELECT current_database()").fetchall()[0][0].replace('"', '""')
-        self._stored = f'"{name}".main'
+        self._stored = f'"{name}"'
 
     def run(self, query: UserQuery) -> pa.Table:
         try:
@@ -269,7 +269,7 @@ class DuckSession:
                     raise QueryError(ONE_SELECT)
                 for name, table in query.tables.items():
                     raw.register(name, table)
-                for name, select in query.views_over(self._stored).items():
+                for name, select in query.views_over(self._stored, ".main").items():
                     raw.execute(f'CREATE TEMPORARY VIEW "{name}" AS {select}')
                 raw.execute(statements[0])
                 rows = query.limits.rows
@@ -300,7 +300,8 @@ def _fits_python(column: pa.ChunkedArray) -> bool:
 
             extremes = pc.min_max(column)
             extremes.as_py()
-            return not (str(column.type) == "time64[us]" and extremes["max"].value == _END_OF_DAY)
+            if str(column.type) in _END_OF_DAY:
+                return extremes["max"].value != _END_OF_DAY[str(column.type)]
     except (OverflowError, ValueError):
         return False
     return "month_day_nano_interval" not in str(column.type)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -52,6 +53,12 @@ class UserQuery:
         """A metric's query gets one thread, so that its sums round alike each time."""
         return bool(self.tables or self.views)
 
-    def views_over(self, schema: str) -> dict[str, str]:
-        """A view may use those before it, and reaches a hidden table as `{stored}.name`."""
-        return {name: select.replace("{stored}", schema) for name, select in self.views.items()}
+    def views_over(self, place: str, inside: str = "") -> dict[str, str]:
+        """A view may use earlier ones, and reach a hidden table as `{stored}.name`; a query may not."""
+        hidden, prefix = "|".join(map(re.escape, self.views)), re.escape(place.replace('"', ""))
+        qualified = rf"(?<!\w){prefix}\s*\.\s*(?:main\s*\.\s*)?({hidden})\b"
+        if hidden and (found := re.search(qualified, self.sql.replace('"', ""), re.I)):
+            raise QueryError(
+                f"In a metric's query, write {found[1]} in place of {found[0]}. Nothing was run."
+            )
+        return {name: select.replace("{stored}", place + inside) for name, select in self.views.items()}

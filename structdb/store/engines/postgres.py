@@ -17,7 +17,7 @@ import psycopg2.errors
 from psycopg2 import extensions
 
 from structdb.errors import StoreError
-from structdb.store.engines.connection import WHOLE, Connection, Row, strings
+from structdb.store.engines.connection import WHOLE, Connection, strings
 from structdb.store.engines.libpq import KEEPALIVE, array_literal, connect
 from structdb.store.engines.limits import UserQuery
 from structdb.store.engines.passwords import shown
@@ -112,7 +112,7 @@ class PostgresConnection(Connection):
             params = (array_literal(wanted), *params)
         return cursor.mogrify(sql, params)
 
-    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[Row]:
+    def rows(self, sql: str, *params: object, wanted: pa.Array | None = None) -> list[tuple[object, ...]]:
         with self._cursor() as cursor:
             self._send(cursor.execute, self._bind(cursor, sql, params, wanted))
             return cursor.fetchall() if cursor.description else []
