@@ -14,9 +14,9 @@ EPOCHS = 4
 BATCH = 512
 MIN_STEPS = 200
 RATE = 0.004
-PENALTY = 0.05
+PENALTY = 0.3
 STAGES = 20
-AVERAGED = 8  # of the last stages
+AVERAGED = 6  # of the last stages
 _CLIP = 5  # standard deviations: a document unlike any seen must not give wild scores
 
 
