@@ -16,6 +16,7 @@ from structdb.store.catalog import Filter
 
 if TYPE_CHECKING:
     from structdb.evaluation.config import CorpusConfig, ExperimentConfig
+    from structdb.reading.summarizer import Summarizer
     from structdb.summarizers.model import Model
 
 Given = Mapping[str, Any]
@@ -137,14 +138,13 @@ def parse_model(model: Model | FilePath) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
 
 
-def parse_summary(options: Given, method: str | None) -> ExperimentConfig:
-    """The method is the model's own, or else the default, unless it is named."""
-    from structdb.reading.summarizer import DEFAULT_METHOD
+def parse_summarizers(options: Given, methods: Names | None, explain: bool) -> list[Summarizer]:
+    """Unless methods are named, the one method is the model's own, or else the default."""
+    from structdb.reading.summarizer import summarizers
+    from structdb.summarizers.selection import Budget
 
     model = options.get("model") and parse_model(options["model"])
-    return parse_experiment(
-        {**options, "model": model}, [method or (model.method if model else DEFAULT_METHOD)]
-    )
+    return summarizers(methods, Budget(**given(options, BudgetOptions)), model, options.get("seed"), explain)
 
 
 def parse_corpus(options: Given) -> CorpusConfig:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from threading import Event
 from typing import TYPE_CHECKING, Unpack
 
 from structdb.api.documents import Documents
-from structdb.api.options import FilterOptions, SummaryOptions, parse_experiment, parse_summary
-from structdb.arguments import Names, Paths, listed, names, one_of
+from structdb.api.options import FilterOptions, SummaryOptions, parse_corpus, parse_summarizers
+from structdb.arguments import Names, names, one_of
 from structdb.errors import NotFound, StructdbError, UsageError
 from structdb.store import catalog, lookups
 
@@ -95,51 +96,30 @@ class Reading(Documents):
         `explain` adds the reasons, and the metrics that `features` gives by default. The key is never taken
         for a file. The options are those of `summarize`, and `reference`.
         """
-        from structdb.evaluation.config import CorpusConfig
         from structdb.evaluation.matrices import MatrixRequest
         from structdb.reading.highlights import HighlightedDocument
-        from structdb.reading.summarizer import Summarizer, choose_reference, open_stored
+        from structdb.reading.summarizer import check_encoder
+        from structdb.reading.targets import TargetReader
 
-        config = parse_experiment({**options, "model": None}, ())
-        wanted = [None] if methods is None else names(methods)
-        summarizers = [Summarizer(self.database, parse_summary(options, name), explain) for name in wanted]
+        config, chosen = parse_corpus(options), parse_summarizers(options, methods, explain)
         with self.database.reading() as db:
             (entry,) = catalog.find(db, [key], config.where)
-            if entry.kind == "summary":  # it has no body
-                return HighlightedDocument(open_stored(db, entry, None, config, [])[0], [])
-            sources = lookups.human_summaries(db, entry)
-            source = choose_reference(sources, config.reference)
-            features = [name for one in summarizers for name in one.config.features_of(one.method)]
-            shown = []
-            if explain:
-                own = CorpusConfig(view=config.view, where=catalog.Filter([entry.collection], entry.language))
+            inspected = []
+            if explain and entry.kind != "summary":
+                own = replace(config, where=catalog.Filter([entry.collection], entry.language))
                 plan = MatrixRequest.make(db, None, [entry.key], own, write=False).plan
-                shown = sorted(planned.metric.name for planned in plan.metrics)
-            extra = [*shown, shade] if shade else shown
-            view, reference = open_stored(db, entry, source, config, features, extra)
+                inspected = sorted(planned.metric.name for planned in plan.metrics)
+        if entry.kind == "summary":  # it has no body
+            return HighlightedDocument(next(TargetReader(self.database, config).stored([entry])).view, [])
+        shown = [*inspected, shade] if shade else inspected
+        check_encoder(config.encoder, chosen, shown)
+        features = [name for one in chosen for name in one.features]
+        (target,) = TargetReader(self.database, config, features, shown, references=True).stored([entry])
+        view, reference, source, sources = target
         if shade and shade not in view.values:
             raise UsageError(f"{shade} needs a human summary, and {entry.key} has none.")
-        summaries = [one.summarize(view, reference) for one in summarizers]
-        return HighlightedDocument(view, summaries, reference, source, sources, shade, shown)
-
-    def highlight(
-        self,
-        targets: Paths,
-        method: str | None = None,
-        *,
-        explain: bool = False,
-        on_error: Callable[[StructdbError], None] | None = None,
-        **options: Unpack[SummaryOptions],
-    ) -> list[HighlightedDocument]:
-        """`summarize`, with each whole document beside its summary."""
-        from structdb.reading.highlights import HighlightedDocument
-        from structdb.reading.summarizer import Summarizer
-
-        summarizer = Summarizer(self.database, parse_summary(options, method), explain)
-        return [
-            HighlightedDocument(view, [summarizer.summarize(view, reference)], reference)
-            for view, reference in summarizer.readable(listed(targets), on_error)
-        ]
+        summaries = [one.summarize(target) for one in chosen]
+        return HighlightedDocument(view, summaries, reference, source, sources, shade, inspected)
 
     def run_item(self, run: int, item: str, methods: Names = ()) -> RunItem:
         """An item's summaries by these methods (default: all) beside its reference, as a run scored them."""

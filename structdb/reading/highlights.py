@@ -14,7 +14,7 @@ from structdb.errors import NotFound
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.overlap import score_texts
 from structdb.reading.comparison import Comparison
-from structdb.store.lookups import HumanSummary
+from structdb.store.items import HumanSummary
 from structdb.summarizers.summary import Sentence, Summary
 from structdb.text.columns import DocumentInfo
 

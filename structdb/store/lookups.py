@@ -2,38 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from structdb.store.catalog import Entry
 from structdb.store.engines.connection import Connection
-
-_PREFERRED = ("abstract", "key_points", "lay_summary", "summary")
-
-
-class HumanSummary(NamedTuple):
-    kind: str
-    key: str  # of the document that holds it
-    works: int  # how many it covers
-    document_id: int
-    section_id: int
-
-
-def human_summaries(db: Connection, entry: Entry) -> list[HumanSummary]:
-    """Those of a document's work, in its collection and language; the most fitting comes first."""
-    rows = db.rows(
-        "SELECT c.kind, d.key, count(*), d.id, c.id FROM summary_source l "
-        "JOIN section c ON c.id = l.section_id JOIN document d ON d.id = c.document_id "
-        "WHERE l.section_id IN (SELECT section_id FROM summary_source WHERE work_key = ?) AND c.words > 0 "
-        "AND d.collection = ? AND d.language = ? AND (d.kind = 'summary' OR d.id = ?) "
-        "GROUP BY c.kind, d.key, d.id, c.id",
-        entry.work_key,
-        entry.collection,
-        entry.language,
-        entry.id,
-    )
-    return sorted(
-        map(HumanSummary._make, rows), key=lambda s: (_PREFERRED.index(s.kind), s.works, s.key, s.section_id)
-    )
 
 
 def item_document(db: Connection, run: int, item: str) -> tuple[str, str, str, str] | None:

@@ -33,6 +33,10 @@ class Settings:
     reference: Reference | None = None  # only ever given to a method that declares it
     explain: bool = False  # fill Selection.reasons
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 2**31:
+            raise UsageError(f"--seed must be from 0 to {2**31 - 1}, not {self.seed}.")
+
 
 # Gives one model for each fold in the list, trained on the items of all other folds.
 Trainer = Callable[[Training, Sequence[int], Settings], list[Model]]

@@ -9,6 +9,7 @@ import click
 from structdb.cli import options
 from structdb.cli.app import cli
 from structdb.cli.output import note, print_json, print_rows
+from structdb.errors import UsageError
 
 if TYPE_CHECKING:
     from structdb import Store, Summary
@@ -32,6 +33,8 @@ def summarize(store: Store, format: str, **given: Any) -> None:
     \b
     structdb summarize examples/acts/32099R0001.html --words 120
     """
+    if format == "text" and given.get("explain"):
+        raise UsageError("--explain does not apply to --format text, which has only the sentences.")
     errors: list[Exception] = []
     if format != "html":
         _print(store.summarize(on_error=errors.append, **given), format)
