@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from structdb.evaluation.config import ExperimentConfig
-    from structdb.evaluation.external import ExternalSummaries
     from structdb.evaluation.results import Result
     from structdb.store.documents.loading import LoadReport
 
@@ -45,6 +44,7 @@ class Experiments(Documents):
     ) -> Result:
         """Load any paths, cross-validate the methods on their items (else on all), and store the run."""
         from structdb.atomic import atomic_path, check_output
+        from structdb.evaluation.experiment import run_experiment
         from structdb.evaluation.results import parse_report
 
         config, files = parse_experiment(options), narrowed_to(paths, "paths")
@@ -58,7 +58,8 @@ class Experiments(Documents):
         if summaries:
             check_output(summaries, overwrite, [*files, *input_files(options)])
         among = self._load_for(config, files, replace, jobs, cluster, on_load) if files else None
-        result = self._run(config, among, None, baseline, statistic, jobs, cluster)
+        with self._writing(jobs, cluster) as runner:
+            result = run_experiment(runner, config, baseline, statistic, among=among)
         if summaries:
             with atomic_path(summaries, overwrite) as path, path.open("w", encoding="utf-8") as file:
                 file.writelines(
@@ -77,12 +78,14 @@ class Experiments(Documents):
         **options: Unpack[ExperimentOptions],
     ) -> Result:
         """Score other systems' summaries against the stored references, beside `methods` (default: lead)."""
+        from structdb.evaluation.experiment import run_experiment
         from structdb.evaluation.external import ExternalSummaries
 
         config, external = parse_experiment(options, "lead"), ExternalSummaries.read(summaries, name)
         if not config.chosen and config.budget and not config.budget.words:
             raise UsageError("--sentences and --ratio apply only to a --method. Use --words.")
-        return self._run(config, None, external, baseline, statistic, jobs, None)
+        with self._writing(jobs) as runner:
+            return run_experiment(runner, config, baseline, statistic, external=external)
 
     def _load_for(
         self,
@@ -112,24 +115,6 @@ class Experiments(Documents):
             if config.train_collection:
                 found |= {entry.id for entry in catalog.entries(db, catalog.Filter(config.train_collection))}
         return found
-
-    def _run(
-        self,
-        config: ExperimentConfig,
-        among: set[int] | None,
-        external: ExternalSummaries | None,
-        baseline: str | None,
-        statistic: str,
-        jobs: int,
-        cluster: str | None,
-    ) -> Result:
-        from structdb.evaluation.experiment import run_experiment
-        from structdb.evaluation.results import Result
-
-        with self._writing(jobs, cluster) as runner:
-            return Result.read(
-                runner.db, run_experiment(runner, config, among, external, baseline, statistic)
-            )
 
     def runs(self) -> pd.DataFrame:
         """A row for each past run."""

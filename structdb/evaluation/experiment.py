@@ -14,7 +14,7 @@ from structdb.evaluation.config import DEFAULT_FOLDS, ExperimentConfig, short_ha
 from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.external import ExternalSummaries, signature_parts
 from structdb.evaluation.items import Items, find_items, subject_of
-from structdb.evaluation.results import parse_report
+from structdb.evaluation.results import Result, parse_report
 from structdb.metrics.plan import Plan
 from structdb.store import runs, scores
 from structdb.store.catalog import Filter
@@ -81,8 +81,9 @@ def train(
     assert method.train
     if any(all(item.fold == fold for item in items.kept) for fold in held_out):
         raise StructdbError(
-            f"{method.name} needs items to train on beside those it is tested on. Load more documents with "
-            "summaries, name a --train-collection or a --model, or choose other methods with --method."
+            f"{method.name} needs items to train on beside those it is tested on, and near copies count as "
+            "one. Load more documents with summaries, name a --train-collection or a --model, or choose "
+            "other methods with --method."
         )
     plan = plan_for(runner.db, config, [method], labels=True)
     corpus = Corpus(runner, plan, items.kept, items.entries, f"Training {method.name}")
@@ -105,12 +106,12 @@ def train_on_all(runner: JobRunner, config: ExperimentConfig) -> Model:
 def run_experiment(
     runner: JobRunner,
     config: ExperimentConfig,
+    baseline: str | None,
+    statistic: str,
     among: set[int] | None = None,
     external: ExternalSummaries | None = None,
-    baseline: str | None = None,
-    statistic: str | None = None,
-) -> int:
-    """Returns the run's id. A method's results under the same signature are reused, not computed again."""
+) -> Result:
+    """A method's results under the same signature are reused, not computed again."""
     db = runner.db
     items = choose_items(db, config, among)
     tested = [item for item in items.kept if item.fold >= 0]
@@ -128,7 +129,7 @@ def run_experiment(
     earlier = runs.reusable(db, signature, tested)
     for run, stored in earlier.items():
         if stored == new and list(stored.versions) == list(versions):
-            return run
+            return Result.read(db, run)
     sources = {
         method.name: run
         for run, stored in earlier.items()
@@ -144,10 +145,8 @@ def run_experiment(
     run = runs.start(db, new)
     if fresh or systems:
         corpus = Corpus(runner, plan_for(db, config, fresh), tested, items.entries, "Summarising")
-        for _ in corpus.map(
-            BatchEvaluator(config, run, fresh, models, predictions, systems), keep=partial(_keep, run)
-        ):
-            pass
+        evaluator = BatchEvaluator(config, run, fresh, models, predictions, systems)
+        list(corpus.map(evaluator, keep=partial(runs.add, run)))
     else:
         runs.copy_items(db, next(iter(sources.values())), run)
     for name, source in sources.items():
@@ -155,7 +154,7 @@ def run_experiment(
     with db.transaction():
         runs.finish(db, run, _changed_references(db, config, items))
     db.after_bulk_write()
-    return run
+    return Result.read(db, run)
 
 
 def _changed_references(db: Connection, config: ExperimentConfig, items: Items) -> list[int]:
@@ -166,10 +165,6 @@ def _changed_references(db: Connection, config: ExperimentConfig, items: Items) 
         id_ for id_, entry in items.entries.items() if config.view.pos and now.entries.get(id_) != entry
     }
     return [i.reference_id for i in items.kept if subject_of(i) not in paired or retagged & {*i.document_ids}]
-
-
-def _keep(run: int, db: Connection, rows: runs.RunRows) -> None:
-    runs.add(db, run, rows)
 
 
 def _version(method: Method, config: ExperimentConfig, plan: Plan) -> str:

@@ -117,7 +117,7 @@ def delete(db: Connection, run: int) -> None:
         db.rows("DELETE FROM run WHERE id = ?", run)
 
 
-def add(db: Connection, run: int, rows: RunRows) -> None:
+def add(run: int, db: Connection, rows: RunRows) -> None:
     with db.transaction():
         if db.value("SELECT count(*) FROM run_item WHERE run_id = ? AND item = ?", run, rows.items[0][0]):
             return  # a retried batch
