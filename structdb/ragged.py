@@ -6,20 +6,30 @@ from numpy.typing import ArrayLike
 
 def offsets(lengths: ArrayLike) -> np.ndarray:
     """[2, 0, 3] -> [0, 2, 2, 5]"""
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    counts = np.asarray(lengths)
+    starts = np.zeros(counts.size + 1, np.int64)
+    np.cumsum(counts, dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The indexes in every range(start, start + length), joined."""
-    ends = np.cumsum(lengths, dtype=np.int64)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - lengths), lengths)
+    return _spans(starts, lengths, offsets(lengths))
+
+
+def _spans(starts: np.ndarray, lengths: np.ndarray, joined_starts: np.ndarray) -> np.ndarray:
+    indexes = np.repeat(starts - joined_starts[:-1], lengths)
+    indexes += np.arange(len(indexes))
+    return indexes
 
 
 def gather(values: np.ndarray, starts: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The chosen lists, as flat values and their offsets."""
-    first = starts[rows]
-    lengths = starts[rows + 1] - first
-    return values[spans(first, lengths)], offsets(lengths)
+    rows = rows.astype(np.intp, copy=False)  # numpy would convert them for each look-up
+    first, lengths = starts[rows], starts[1:][rows]
+    lengths -= first
+    joined_starts = offsets(lengths)
+    return values[_spans(first, lengths, joined_starts)], joined_starts
 
 
 def owners(starts: np.ndarray) -> np.ndarray:
@@ -51,4 +61,6 @@ def first_seen(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def positions(starts: np.ndarray) -> np.ndarray:
     """[0, 2, 2, 5] -> [0, 1, 0, 1, 2]: each value's position in its list."""
-    return np.arange(starts[-1]) - np.repeat(starts[:-1], np.diff(starts))
+    indexes = np.arange(starts[-1])
+    indexes -= np.repeat(starts[:-1], np.diff(starts))
+    return indexes

@@ -1,6 +1,8 @@
 """The command line. A command parses, calls the public API and prints."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 
@@ -14,6 +16,9 @@ import_modules("structdb.cli.commands")
 def main() -> None:
     # Batches are spread over processes, and idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Searching the imported libraries' objects for garbage, on starting and on leaving, finds none.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         cli(prog_name="structdb")

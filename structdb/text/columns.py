@@ -113,6 +113,21 @@ class Tokenized:
         return words, starts[self.token_starts]
 
     @cached_property
+    def sentence_words(self) -> np.ndarray:
+        """For each sentence, how many words it has."""
+        return np.diff(self.words[1])
+
+    @cached_property
+    def section_words(self) -> np.ndarray:
+        """For each section, the words of its prose and of its subsections'."""
+        own = np.bincount(self.sentence_section, self.sentence_words * self.is_prose, len(self.sections))
+        totals = own.astype(int).tolist()
+        for child, parent in reversed(list(enumerate(self.sections.parent.tolist()))):
+            if parent >= 0:
+                totals[parent] += totals[child]
+        return np.array(totals, int)
+
+    @cached_property
     def is_prose(self) -> np.ndarray:
         """For each sentence: not a title, heading or keyword."""
         prose = [kind not in NOT_BODY_PARAGRAPHS for kind in self.paragraphs.kind.tolist()]

@@ -87,16 +87,8 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
         position = ragged.positions(ragged.offsets(counts))
         return {"id": ids, "document_id": np.repeat(document_id, counts), "position": position}
 
-    words = np.diff(
-        ragged.offsets(np.diff(joined.vocabulary.part_starts)[joined.tokens])[joined.token_starts]
-    )
-    section_words = (
-        np.bincount(joined.sentence_section, words * joined.is_prose, len(sections)).astype(int).tolist()
-    )
-    for child, parent in reversed(list(enumerate(sections.parent.tolist()))):
-        if parent >= 0:
-            section_words[parent] += section_words[child]
-
+    words = np.concatenate([document.sentence_words for document in documents])
+    is_body = np.concatenate([document.is_body for document in documents])
     sentence_counts = [len(d.sentences) for d in documents]
     sentence_starts = ragged.offsets(sentence_counts)
     infos = [d.info for d in documents]
@@ -117,7 +109,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
             "first_sentence_id": sentence_starts[:-1] + (sentence_id[0] if len(sentence_id) else 0),
             "sentences": sentence_counts,
             "tokens": [len(d.tokens) for d in documents],
-            "body_words": np.diff(ragged.offsets(words * joined.is_body)[sentence_starts]),
+            "body_words": np.diff(ragged.offsets(words * is_body)[sentence_starts]),
             "left_out": [json.dumps(info.left_out) for info in infos],
         },
     )
@@ -137,7 +129,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
             "parent_id": nullable(section_id[sections.parent], sections.parent < 0),
             **{name: strings(getattr(sections, name)) for name in ("kind", "label", "title", "path")},
             "is_body": sections.is_body,
-            "words": section_words,
+            "words": np.concatenate([document.section_words for document in documents]),
         },
     )
     paragraph_counts = [len(d.paragraphs) for d in documents]
@@ -160,7 +152,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
             "text": strings(sentences.text),
             "tokens": sentences.tokens,
             "words": words,
-            "is_body": joined.is_body,
+            "is_body": is_body,
         },
     )
     db.insert(
