@@ -13,7 +13,7 @@ from structdb.api.documents import Documents
 from structdb.api.options import FilterOptions, SummaryOptions, parse_corpus, parse_summarizers
 from structdb.arguments import Names, names, one_of
 from structdb.errors import NotFound, StructdbError, UsageError
-from structdb.store import catalog, lookups
+from structdb.store import catalog
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,12 +125,13 @@ class Reading(Documents):
         """An item's summaries by these methods (default: all) beside its reference, as a run scored them."""
         from structdb.reading.comparison import Comparison, RunItem
         from structdb.store.run_texts import run_summaries
+        from structdb.store.runs import item_document, item_scores
 
         number, item = min(run, 2**31 - 1), catalog.storable(item)
         with self.database.reading() as db:
             rows = {row["method"]: row for row in run_summaries(db, number, item)}
-            document = lookups.item_document(db, number, item)
-            scores = lookups.item_scores(db, number, item)
+            document = item_document(db, number, item)
+            scores = item_scores(db, number, item)
         if not rows or not document:
             raise NotFound(f"Run {run} has no item {item!r}, or its document has gone. See: structdb runs")
         chosen = [one_of("method", name, rows) for name in names(methods)] or list(rows)
