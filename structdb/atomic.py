@@ -14,6 +14,7 @@ from structdb.arguments import FilePath
 from structdb.errors import StructdbError, UsageError
 
 _PROTECTED: dict[Path, str] = {}
+_STORE, _LOG = "a store", "a store's log"
 _LOG_SUFFIXES = (".wal", ".wal.checkpoint", ".wal.recovery", ".tmp")
 
 
@@ -23,9 +24,15 @@ def protect(path: FilePath, what: str) -> None:
 
 
 def protect_store(path: Path) -> None:
-    protect(path, "a store")
+    _PROTECTED.setdefault(path, _STORE)  # another store's log stays one
     for suffix in _LOG_SUFFIXES:
-        protect(f"{path}{suffix}", "a store's log")
+        protect(f"{path}{suffix}", _LOG)
+
+
+def check_store_path(path: Path) -> None:
+    """A new store must not stand where another keeps its log."""
+    if _is_log(path):
+        raise _untouchable(path, _LOG)
 
 
 def check_output(path: FilePath, overwrite: bool, inputs: Iterable[FilePath] = ()) -> None:
@@ -33,7 +40,7 @@ def check_output(path: FilePath, overwrite: bool, inputs: Iterable[FilePath] = (
     target = Path(path).expanduser()
     try:
         if what := _what_stands_at(target.resolve(), inputs):
-            raise UsageError(f"{path} is {what}. Nothing was written. Name another path.")
+            raise _untouchable(path, what)
         if target.exists() and not overwrite and not (target.is_dir() and not any(target.iterdir())):
             raise StructdbError(f"{path} exists. Nothing was written. Name another path, or add --overwrite.")
     except (OSError, RuntimeError) as error:  # pathlib raises the second for a loop of links
@@ -65,14 +72,20 @@ def atomic_path(path: FilePath, overwrite: bool = False, inputs: Iterable[FilePa
         raise _cannot_write(path, error) from None
 
 
+def _untouchable(path: FilePath, what: str) -> UsageError:
+    return UsageError(f"{path} is {what}. Nothing was written. Name another path.")
+
+
 def _cannot_write(path: FilePath, error: Exception) -> StructdbError:
     return StructdbError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.")
 
 
 def _what_stands_at(target: Path, inputs: Iterable[FilePath]) -> str | None:
     """What makes this place untouchable, if anything does."""
-    if what := next(filter(None, map(_PROTECTED.get, (target, *target.parents))), None):
-        return what
+    if _is_log(target):
+        return _LOG
+    if target in _PROTECTED:
+        return _PROTECTED[target]
     if target.is_file():
         # By identity first: opening a store that this process holds would drop its lock.
         if what := next((what for known, what in _PROTECTED.items() if _is_same(target, known)), None):
@@ -80,10 +93,14 @@ def _what_stands_at(target: Path, inputs: Iterable[FilePath]) -> str | None:
         if any(_holds(Path(source).expanduser(), target) for source in inputs):
             return "one of this command's inputs"
         if _is_duckdb(target):
-            return "a store"
-    if target.name.endswith(".wal") and _is_duckdb(target.with_suffix("")):
-        return "a store's log"
+            return _STORE
     return None
+
+
+def _is_log(path: Path) -> bool:
+    if any(_PROTECTED.get(place) == _LOG for place in (path, *path.parents)):
+        return True
+    return path.suffix == ".wal" and _is_duckdb(path.with_suffix(""))
 
 
 def _is_same(first: Path, second: Path) -> bool:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from structdb.api.base import Base
 from structdb.arguments import FilePath
-from structdb.atomic import check_output
+from structdb.atomic import check_store_path
 from structdb.errors import UsageError
 
 if TYPE_CHECKING:
@@ -35,8 +34,8 @@ class Maintenance(Base):
 
         if not str(target):
             raise UsageError("Name the file or URL to copy to.")
-        if "://" not in str(target) and not Path(target).exists():
-            check_output(target, overwrite=False)
         copy = type(self)(target, self.database.wait)
+        if copy.database.path:
+            check_store_path(copy.database.path)
         copy_store(self.database, copy.database)
         return copy
