@@ -9,7 +9,7 @@ Every key is declared here. DuckDB holds none of them and PostgreSQL those that 
 
 from __future__ import annotations
 
-from datetime import date, datetime
+import datetime
 from typing import Annotated, ClassVar
 
 from sqlalchemy import BigInteger, Double, ForeignKey, Text, UniqueConstraint
@@ -54,7 +54,7 @@ class Edition(Base):
     journal_id: Mapped[int] = mapped_column(ForeignKey("journal.id"))
     volume: Mapped[str | None]
     issue: Mapped[str | None]
-    published_on: Mapped[date | None]
+    published_on: Mapped[datetime.date | None]
 
     journal: Mapped[Journal] = relationship(back_populates="editions")
     documents: Mapped[list[Document]] = relationship(back_populates="edition", order_by="Document.id")
@@ -74,7 +74,7 @@ class Document(Base):
     work_key: Mapped[str]
     kind: Mapped[str]
     title: Mapped[str]
-    published_on: Mapped[date | None]
+    published_on: Mapped[datetime.date | None]
     content_hash: Mapped[str]
     pipeline_version: Mapped[int]
     source_hash: Mapped[str]
@@ -95,6 +95,13 @@ class Document(Base):
     keywords: Mapped[list[Keyword]] = relationship(back_populates="document", order_by="Keyword.position")
     origin: Mapped[Origin] = relationship(back_populates="document")
     fingerprint: Mapped[Fingerprint] = relationship(back_populates="document")
+    provisions: Mapped[list[Provision]] = relationship(back_populates="document", order_by="Provision.id")
+    cross_references: Mapped[list[CrossReference]] = relationship(
+        back_populates="document", order_by="CrossReference.id"
+    )
+    definitions: Mapped[list[Definition]] = relationship(back_populates="document", order_by="Definition.id")
+    dates: Mapped[list[KeyDate]] = relationship(back_populates="document", order_by="KeyDate.id")
+    repeal_notice: Mapped[RepealNotice | None] = relationship(back_populates="document")
 
 
 class Origin(Base):
@@ -160,6 +167,11 @@ class Paragraph(Base):
         primaryjoin="and_(Paragraph.id == Sentence.paragraph_id, "
         "Paragraph.document_id == Sentence.document_id)",
         order_by="Sentence.position",
+        viewonly=True,
+    )
+    provision: Mapped[Provision | None] = relationship(
+        primaryjoin="and_(Paragraph.id == Provision.paragraph_id, "
+        "Paragraph.document_id == Provision.document_id)",
         viewonly=True,
     )
     scores: Mapped[list[MetricScoring]] = relationship(
@@ -326,6 +338,90 @@ class Fingerprint(Base):
     document: Mapped[Document] = relationship(back_populates="fingerprint")
 
 
+class Provision(Base):
+    """The id of the provision that a paragraph of an act belongs to, such as `art_17.1.a`."""
+
+    __tablename__ = "provision"
+
+    id: Mapped[_Id]
+    document_id: Mapped[int] = mapped_column(ForeignKey("document.id"))
+    paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraph.id"))
+    name: Mapped[str]
+
+    document: Mapped[Document] = relationship(back_populates="provisions")
+    paragraph: Mapped[Paragraph] = relationship()
+
+
+class CrossReference(Base):
+    """One target of a reference in an act. The target need not be loaded."""
+
+    __tablename__ = "cross_reference"
+
+    id: Mapped[_Id]
+    document_id: Mapped[int] = mapped_column(ForeignKey("document.id"))
+    paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraph.id"))
+    sentence_id: Mapped[int] = mapped_column(ForeignKey("sentence.id"))
+    provision: Mapped[str | None]
+    text: Mapped[str]
+    relation: Mapped[str]
+    target_work_key: Mapped[str]
+    target_provision: Mapped[str | None]
+
+    document: Mapped[Document] = relationship(back_populates="cross_references")
+    paragraph: Mapped[Paragraph] = relationship()
+    sentence: Mapped[Sentence] = relationship()
+
+
+class Definition(Base):
+    """A term that an act defines."""
+
+    __tablename__ = "definition"
+
+    id: Mapped[_Id]
+    document_id: Mapped[int] = mapped_column(ForeignKey("document.id"))
+    paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraph.id"))
+    sentence_id: Mapped[int] = mapped_column(ForeignKey("sentence.id"))
+    provision: Mapped[str | None]
+    term: Mapped[str]
+    text: Mapped[str]
+
+    document: Mapped[Document] = relationship(back_populates="definitions")
+    paragraph: Mapped[Paragraph] = relationship()
+    sentence: Mapped[Sentence] = relationship()
+
+
+class KeyDate(Base):
+    """When an act enters into force, applies, must be transposed or expires."""
+
+    __tablename__ = "key_date"
+
+    id: Mapped[_Id]
+    document_id: Mapped[int] = mapped_column(ForeignKey("document.id"))
+    paragraph_id: Mapped[int] = mapped_column(ForeignKey("paragraph.id"))
+    sentence_id: Mapped[int] = mapped_column(ForeignKey("sentence.id"))
+    provision: Mapped[str | None]
+    kind: Mapped[str]
+    date: Mapped[datetime.date | None]
+    is_general: Mapped[bool]
+
+    document: Mapped[Document] = relationship(back_populates="dates")
+    paragraph: Mapped[Paragraph] = relationship()
+    sentence: Mapped[Sentence] = relationship()
+
+
+class RepealNotice(Base):
+    """Marks a document that only says that its act was repealed."""
+
+    __tablename__ = "repeal_notice"
+
+    id: Mapped[_Id]
+    document_id: Mapped[int] = mapped_column(ForeignKey("document.id"))
+    repealed_by: Mapped[str]
+    last_version: Mapped[str | None]
+
+    document: Mapped[Document] = relationship(back_populates="repeal_notice")
+
+
 # Scores
 
 
@@ -391,7 +487,7 @@ class Run(Base):
 
     id: Mapped[_Id]
     signature: Mapped[str]
-    started_at: Mapped[datetime]
+    started_at: Mapped[datetime.datetime]
     status: Mapped[str]
     seed: Mapped[int]
     skipped: Mapped[str]

@@ -1,7 +1,7 @@
 __version__ = "0.1.0"
 # The newest revision in migrations/.
-SCHEMA_REVISION = "0002"
+SCHEMA_REVISION = "0003"
 # Raise it with any change to sentences, tokens, stems or stop words.
 PIPELINE_VERSION = 1
 # Raise one when its rows in store/documents/derived.py change: `upgrade` then fills its tables again.
-DERIVATION_VERSIONS = {"fingerprints": 1}
+DERIVATION_VERSIONS = {"fingerprints": 1, "law readers": 1}

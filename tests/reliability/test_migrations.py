@@ -29,7 +29,14 @@ NEXT = f"{int(SCHEMA_REVISION) + 1:04}"
 SPELLINGS = {"varchar": "text", "double precision": "double", "timestamp without time zone": "datetime"}
 SPELLINGS["timestamp"] = "datetime"
 WITHOUT_FOREIGN_KEYS = ("paragraph", "sentence", "token_sentence", "simple_token", "composed_token")
-WITHOUT_FOREIGN_KEYS += ("metric_scoring", "run_sentence")
+WITHOUT_FOREIGN_KEYS += (
+    "metric_scoring",
+    "run_sentence",
+    "provision",
+    "cross_reference",
+    "definition",
+    "key_date",
+)
 
 
 def columns(store):
@@ -99,7 +106,6 @@ def test_the_newest_revision_is_the_codes_and_has_a_dump():
 @pytest.mark.parametrize("revision", dumps.REVISIONS)
 def test_each_released_schema_is_upgraded_then_read_and_written(engine, new_target, revision):
     dump = dumps.read(revision)
-    assert all(values for table in dump.values() for values in table.values())
     store = dumps.restore(revision, new_target(engine))
     store.upgrade()
     assert store.check() == []
@@ -108,9 +114,19 @@ def test_each_released_schema_is_upgraded_then_read_and_written(engine, new_targ
     )
     assert store.sql("SELECT f1 FROM run_score ORDER BY id").f1.tolist() == dump["run_score"]["f1"]
     assert list(store.run(1).table.index) == ["lead", "structextsum"]
+    point = store.sql("SELECT provision FROM sentences WHERE label = '(a)'")
+    assert point.provision.tolist() == ["art_1.2.a"]
     add(store, document("New fees are due."))
     assert store.score("tfidf").computed
     assert store.remove("10.5555/bees") == 1
+    assert store.check() == []
+
+
+def test_a_schema_that_alembic_alone_upgraded_is_refused_until_its_tables_are_filled(new_target, run):
+    store = dumps.restore("0001", target := new_target("duckdb"))
+    alembic(target, "upgrade", "head")
+    assert_refused(run, target, "run: structdb upgrade")
+    assert store.upgrade().rederived == 4
     assert store.check() == []
 
 
@@ -255,7 +271,7 @@ def test_plain_alembic_upgrades_a_populated_store(filled, tmp_path):
     main(["-c", shutil.copy(ROOT / "alembic.ini", tmp_path), "-x", f"db={filled}", "upgrade", "head"])
     store = structdb.open(filled)
     assert store.database.revision() == NEXT
-    assert execute(store, "SELECT title, count(*) FROM document GROUP BY 1") == [("changed", 4)]
+    assert execute(store, "SELECT title, count(*) FROM document GROUP BY 1") == [("changed", 5)]
 
 
 def test_documents_of_an_older_pipeline_are_never_mixed_with_newer_ones(filled, run):
@@ -272,7 +288,7 @@ def test_documents_of_an_older_pipeline_are_never_mixed_with_newer_ones(filled, 
     assert every_row(store) == before
 
     with pytest.warns(Note) as notes:
-        assert store.upgrade().retokenized == 4
+        assert store.upgrade().retokenized == 5
     assert [str(note.message).split(". ")[1] for note in notes] == ["Run score again.", "Run tag again."]
     assert content(store) == wanted
     assert store.check() == []

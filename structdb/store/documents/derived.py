@@ -6,6 +6,7 @@ version in version.py, and give its tables a model and a migration.
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -23,7 +24,7 @@ from structdb.text.minhash import minhash, text_hash
 class Derivation:
     """Tables that one function fills. Each also has `id` and `document_id`.
 
-    For a `paragraph_id`, the function gives the paragraph's index in its document.
+    For a `paragraph_id` or `sentence_id`, the function gives that row's index in its document.
     """
 
     name: str
@@ -33,27 +34,71 @@ class Derivation:
 
 
 class StoredIds(NamedTuple):
-    """For each of some documents, its id and that of its first paragraph."""
+    """For each of some documents, its id and those of its first paragraph and first sentence."""
 
     document: np.ndarray
     paragraph: np.ndarray
+    sentence: np.ndarray
 
     @classmethod
     def of(cls, documents: Sequence[Tokenized]) -> StoredIds:
         """For documents that were read from a store."""
-        return cls(*np.array([(d.info.id, d.paragraphs.id[0]) for d in documents]).T)
+        rows = [(d.info.id, _first(d.paragraphs.id), _first(d.sentences.id)) for d in documents]
+        return cls(*np.array(rows).T)
+
+
+def _first(ids: np.ndarray) -> int:
+    return int(ids[0]) if len(ids) else 0
 
 
 def _fingerprints(document: Tokenized) -> DerivedRows:
     return {"fingerprint": [(text_hash(document), minhash(document).hex())]}
 
 
+def _law(document: Tokenized) -> DerivedRows:
+    from structdb.law.dates import dates
+    from structdb.law.definitions import definitions
+    from structdb.law.notices import repeal_notice
+    from structdb.law.provisions import provisions
+
+    names = [name or None for name in provisions(document)]
+    notice = repeal_notice(document)
+    return {
+        "provision": [(paragraph, name) for paragraph, name in enumerate(names) if name],
+        "definition": [
+            (r.paragraph, r.sentence, names[r.paragraph], r.term, r.text) for r in definitions(document)
+        ],
+        "key_date": [
+            (r.paragraph, r.sentence, names[r.paragraph], r.kind, r.date, r.is_general)
+            for r in dates(document)
+        ],
+        "repeal_notice": [(json.dumps(notice.repealed_by, ensure_ascii=False), notice.last_version)]
+        if notice
+        else [],
+    }
+
+
+_INDEX, _TEXT = pa.int32(), pa.string()
+_PLACE = {"paragraph_id": _INDEX, "sentence_id": _INDEX, "provision": _TEXT}
 DERIVATIONS = (
     Derivation(
         "fingerprints",
         DOCUMENT_KINDS,
-        {"fingerprint": {"text_hash": pa.string(), "minhash": pa.string()}},
+        {"fingerprint": {"text_hash": _TEXT, "minhash": _TEXT}},
         _fingerprints,
+    ),
+    Derivation(
+        "law readers",
+        ["act"],
+        {
+            "provision": {"paragraph_id": _INDEX, "name": _TEXT},
+            "cross_reference": _PLACE
+            | dict.fromkeys(("text", "relation", "target_work_key", "target_provision"), _TEXT),
+            "definition": _PLACE | {"term": _TEXT, "text": _TEXT},
+            "key_date": _PLACE | {"kind": _TEXT, "date": pa.date32(), "is_general": pa.bool_()},
+            "repeal_notice": {"repealed_by": _TEXT, "last_version": _TEXT},
+        },
+        _law,
     ),
 )
 DERIVED_TABLES = [table for derivation in DERIVATIONS for table in derivation.tables]
@@ -81,10 +126,9 @@ def derived_tables(
             columns = {"document_id": pa.array(np.repeat(ids.document, counts))}
             for index, (name, kind) in enumerate(types.items()):
                 columns[name] = pa.array([row[index] for row in rows], kind)
-            if "paragraph_id" in columns:
-                columns["paragraph_id"] = pa.array(
-                    columns["paragraph_id"].to_numpy() + np.repeat(ids.paragraph, counts)
-                )
+            for name, firsts in (("paragraph_id", ids.paragraph), ("sentence_id", ids.sentence)):
+                if name in columns:
+                    columns[name] = pa.array(columns[name].to_numpy() + np.repeat(firsts, counts))
             tables[table] = pa.table(columns)
     return tables
 

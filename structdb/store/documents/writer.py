@@ -91,6 +91,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
     is_body = np.concatenate([document.is_body for document in documents])
     sentence_counts = [len(d.sentences) for d in documents]
     sentence_starts = ragged.offsets(sentence_counts)
+    first_sentences = sentence_starts[:-1] + (sentence_id[0] if len(sentence_id) else 0)
     infos = [d.info for d in documents]
     db.insert(
         "document",
@@ -106,7 +107,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
             "pipeline_version": [PIPELINE_VERSION] * len(infos),
             "source_hash": [info.source_hash for info in infos],
             "source_documents": [info.source_documents for info in infos],
-            "first_sentence_id": sentence_starts[:-1] + (sentence_id[0] if len(sentence_id) else 0),
+            "first_sentence_id": first_sentences,
             "sentences": sentence_counts,
             "tokens": [len(d.tokens) for d in documents],
             "body_words": np.diff(ragged.offsets(words * is_body)[sentence_starts]),
@@ -180,7 +181,8 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
         info = infos[section_rows["document_id"][row] - document_id[0]]
         links[int(section_id[row])] = info.covers if info.kind == "summary" else [info.work_key]
     add_links(db, links)
-    add_derived(db, documents, StoredIds(document_id, paragraph_id[ragged.offsets(paragraph_counts)[:-1]]))
+    first_paragraphs = paragraph_id[ragged.offsets(paragraph_counts)[:-1]]
+    add_derived(db, documents, StoredIds(document_id, first_paragraphs, first_sentences))
 
 
 def add_links(db: Connection, works_by_section: dict[int, list[str]]) -> None:
