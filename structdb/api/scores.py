@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from structdb.api.base import Base
-from structdb.api.options import FilterOptions, MatrixOptions, parse_corpus
+from structdb.api.options import FilterOptions, MatrixOptions, ViewOptions, given, parse_corpus, refuse
 from structdb.arguments import Names, Paths, narrowed_to
 from structdb.errors import UsageError
-from structdb.store import catalog
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from structdb.metrics.scoring import ScoreReport
+
+
+class QueryOptions(FilterOptions, ViewOptions, total=False):
+    pass
 
 
 class Scores(Base):
@@ -28,7 +31,7 @@ class Scores(Base):
         cluster: str | None = None,
         **options: Unpack[MatrixOptions],
     ) -> ScoreReport:
-        """Compute and store what is missing; by default, of every metric that needs no embeddings."""
+        """Compute and store what is missing; by default, of all but the embedding and collection metrics."""
         from structdb.evaluation.matrices import MatrixRequest
         from structdb.metrics.scoring import score
 
@@ -44,26 +47,33 @@ class Scores(Base):
         name: str | None = None,
         *,
         label: bool = False,
-        **where: Unpack[FilterOptions],
+        timeout: float | None = None,
+        memory: int | None = None,
+        **options: Unpack[QueryOptions],
     ) -> ScoreReport:
-        """Store a SELECT of `sentence_id` or `paragraph_id`, and `value`, as a metric. A Path is read."""
-        from structdb.metrics import from_sql
+        """Store a SELECT of `value` and `unit_id`, `sentence_id` or `paragraph_id` as a metric.
+
+        A Path is read. Only with `label` can the query see human summaries, labels and runs.
+        """
+        from structdb.metrics import from_sql, registry, scoring
+        from structdb.store.engines.limits import Limits
         from structdb.textfile import read_text
 
         if isinstance(query, Path):
             name, query = name or query.stem, read_text(query)
         if not name:
             raise UsageError("Give the metric a name, or the query's file as a pathlib.Path.")
-        from_sql.check_name(name)
-        with self.database.reading() as db:
-            documents = [
-                entry for entry in catalog.entries(db, catalog.Filter(**where)) if entry.kind != "summary"
-            ]
-        result = self.database.query(query)
+        registry.check_new_name(name)
+        if name in registry.all_metrics():
+            raise UsageError(f"{name} already names a Python metric. Give this one another with --name.")
+        metric = registry.Metric(name, None, None, label=label, sql=query)
+        config, limits = parse_corpus(options), Limits.of(timeout=timeout, memory=memory)
+        asked = given(options, ViewOptions)
+        if not from_sql.follows_view(query):
+            refuse(asked.keys() - {"unit"}, "a query that reads none of the view's relations, such as units")
+        unit = config.view.unit if asked else None
         with self.database.writing() as db:
-            report = from_sql.store_result(db, name, query, result, documents, label)
-            db.after_bulk_write()
-            return report
+            return scoring.score_query(db, metric, config.view, unit, config.where, limits)
 
     def features(
         self, keys: Paths | None = None, metrics: Names | None = None, **options: Unpack[MatrixOptions]
@@ -87,37 +97,26 @@ class Scores(Base):
                 db, metrics, narrowed_to(keys, "keys"), parse_corpus(options), write=False
             ).frames(db)
 
-    def metrics(self) -> pd.DataFrame:
-        """Every metric: built in, from a plug-in or script, or stored from SQL."""
+    def metrics(self, name: str | None = None) -> pd.DataFrame:
+        """Every metric, or one: built in, from a plug-in or script, or stored. A query is under `sql`."""
         import pandas as pd
 
-        from structdb.metrics.registry import all_metrics
+        from structdb.metrics.registry import all_metrics, get_metric
         from structdb.store.scores import stored_metrics
 
-        rows = {
-            m.name: (
-                "label" if m.label else "embedding" if m.embedding else "feature",
-                "built in" if m.is_builtin else "Python",
-                m.doc,
-            )
-            for m in all_metrics().values()
-        }
+        rows = {}
         if self.database.revision():
             with self.database.reading() as db:
                 for row in stored_metrics(db):
+                    kind = "label" if row.is_label else "feature"
                     if ":" not in row.name:
-                        rows.setdefault(
-                            row.name,
-                            (
-                                "label" if row.is_label else "feature",
-                                "SQL" if row.sql else "stored",
-                                row.sql or "",
-                            ),
-                        )
-        return pd.DataFrame(
-            [(name, *row) for name, row in sorted(rows.items())],
-            columns=["name", "kind", "source", "description"],
-        )
+                        rows[row.name] = (kind, "SQL" if row.sql else "stored", row.sql or "", row.sql)
+        for m in all_metrics().values():
+            kind = "label" if m.label else "embedding" if m.embedding else "feature"
+            rows[m.name] = (kind, "built in" if m.is_builtin else "Python", m.doc, m.sql)
+        chosen = sorted(rows) if name is None else [name if name in rows else get_metric(name, rows).name]
+        columns = ["name", "kind", "source", "description", "sql"]
+        return pd.DataFrame([(name, *rows[name]) for name in chosen], columns=columns, dtype=object)
 
     def methods(self) -> pd.DataFrame:
         """Every summarisation method."""

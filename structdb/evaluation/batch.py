@@ -10,7 +10,6 @@ import numpy as np
 from structdb import ragged
 from structdb.evaluation.config import ExperimentConfig
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.plan import unit_ids
 from structdb.overlap import Ids
 from structdb.store.runs import RunRows
 from structdb.store.scores import ScoreSet, SetKey
@@ -99,7 +98,7 @@ class BatchEvaluator:
         model = self.models[method.name][item.fold] if method.name in self.models else None
         selection = select(self.config, method, example, model)
         units, counts = selection.result()
-        paragraphs, sentences = unit_ids(view)
+        paragraphs, sentences = view.ids
         sentence_ids = [id_ or None for id_ in sentences[units].tolist()]
         chosen = zip(paragraphs[units].tolist(), sentence_ids, counts.tolist(), strict=True)
         rows.sentences += [(method.name, item.id, position, *unit) for position, unit in enumerate(chosen)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -9,14 +10,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from structdb.arguments import Names, names
-from structdb.errors import NotFound, UsageError
+from structdb.errors import Note, NotFound, QueryError, UsageError
 from structdb.evaluation.config import CorpusConfig
 from structdb.evaluation.items import find_items, subject_of
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.plan import Plan, Subject, sql_view
+from structdb.metrics.plan import Plan, Subject
 from structdb.metrics.registry import all_metrics
 from structdb.metrics.scoring import subject_batches
-from structdb.metrics.view import View
 from structdb.store import catalog, scores
 from structdb.store.catalog import Entry, Filter
 from structdb.store.engines.connection import Connection
@@ -42,16 +42,19 @@ class MatrixRequest:
     ) -> MatrixRequest:
         view = config.view
         chosen = catalog.choose(db, keys, config.where)
-        if keys and (pages := [entry.key for entry in chosen if entry.kind == "summary"]):
+        if keys and (pages := [entry.key for entry in chosen if not entry.has_body]):
             raise UsageError(f"{pages[0]} is a summary page, which has no body to score. Name the act.")
-        ids = [entry.id for entry in chosen if entry.kind != "summary"]
+        ids = [entry.id for entry in chosen if entry.has_body]
         if not ids:
             raise NotFound("No stored document matches. See: structdb list")
-        wanted = names(metrics)
-        if not wanted:
-            wanted = [m.name for m in all_metrics().values() if not m.embedding and (write or not m.label)]
-            wanted += [] if write else _complete_sql_metrics(db, view, ids)
+        wanted = names(metrics) or [
+            m.name
+            for m in all_metrics().values()
+            if m.function and not m.embedding and (write or not m.label)
+        ]
         plan = Plan.make(db, (), view, config.encoder, write, also=wanted)
+        if not names(metrics):
+            _add_stored_queries(db, plan, write)
         subjects = {id_: Subject((id_,)) for id_ in ids}
         if not any(planned.metric.label for planned in plan.metrics):
             return MatrixRequest(plan, {entry.id: entry for entry in chosen}, list(subjects.values()), [])
@@ -90,6 +93,11 @@ class MatrixRequest:
             yield pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _complete_sql_metrics(db: Connection, view: View, ids: list[int]) -> list[str]:
-    found = [m for m in scores.stored_metrics(db) if m.view == sql_view(view.unit) and not m.is_label]
-    return [m.name for m in found if len(scores.stored_sets(db, [m.id], ids)) == len(ids)]
+def _add_stored_queries(db: Connection, plan: Plan, write: bool) -> None:
+    """The user's SQL metrics of this unit. As none was asked for by name, one that fails is left out."""
+    rows = [row for row in scores.stored_metrics(db) if row.sql and row.unit == plan.view.unit]
+    for name in sorted({row.name for row in rows if write or not row.is_label} - all_metrics().keys()):
+        try:
+            plan.add(db, name, write)
+        except (QueryError, UsageError) as error:
+            warnings.warn(f"{name} is left out. {error}", Note, stacklevel=2)

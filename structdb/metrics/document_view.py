@@ -121,8 +121,10 @@ class DocumentView:
             return np.zeros(0)
         name, key = metric.name, self.document.info.key
         if metric.function is None:
-            remedy = "Load the document into a store." if metric.sql else "Give its file with --plugin."
-            raise StructdbError(f"The metric {name} has no stored values for {key}. {remedy}")
+            needs = "needs a stored document" if metric.sql else "needs its Python file, with --plugin"
+            raise StructdbError(
+                f"The metric {name} has no stored values for {key}. `structdb score` {needs}."
+            )
         given = self if metric.is_builtin else self.copy(summaries=metric.label)
         try:
             result = metric.function(given, reference) if metric.label else metric.function(given)
@@ -141,6 +143,14 @@ class DocumentView:
             f"The metric {name} must give one finite number for each of the {len(self)} units of {key}, "
             f"but gave {gave}."
         )
+
+    @cached_property
+    def ids(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each unit's paragraph id in the store, and its sentence id or, for a paragraph, 0."""
+        paragraphs = self.document.paragraphs.id[self.paragraph]
+        if self.settings.unit == "paragraph":
+            return paragraphs, np.zeros_like(paragraphs)
+        return paragraphs, self.document.sentences.id[self.sentences]
 
     @cached_property
     def text(self) -> list[str]:

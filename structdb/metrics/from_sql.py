@@ -1,112 +1,129 @@
-"""A user's SELECT as a metric."""
+"""A SELECT that runs on the whole store as a metric: a user's, or a built-in one about the collection."""
 
 from __future__ import annotations
 
 import hashlib
 import re
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from structdb.document import REFERENCE_KINDS
-from structdb.errors import Note, QueryError, UsageError
-from structdb.metrics.plan import sql_view
-from structdb.metrics.registry import all_metrics, check_new_name
-from structdb.metrics.scoring import ScoreReport
-from structdb.store import scores
-from structdb.store.catalog import Entry, body_units, entry_batches
+from structdb.errors import QueryError
+from structdb.metrics import queries, relations
+from structdb.metrics.registry import Metric
+from structdb.metrics.relations import Source
+from structdb.metrics.view import View
+from structdb.store import scores, shadows
+from structdb.store.catalog import Entry
 from structdb.store.engines.connection import Connection
-from structdb.store.scores import ScoreSet, SetKey
+from structdb.store.engines.limits import Limits
+from structdb.store.engines.memory import tables_read
+from structdb.store.scores import MetricRow, ScoreSet, SetKey
 from structdb.tables import to_frame
 
-_IDS = ("sentence_id", "paragraph_id")
-_STRING_OR_COMMENT = re.compile(r"('[^']*')|--[^\n]*|/\*.*?\*/", re.DOTALL)
-# What picks out the human summaries: a kind of section that is asked for, and not one that is left out.
-_REFERENCE_KIND = re.compile(
-    rf"(?:(?<![!<>])=|(?<!not )\b(?:i?like|in ?\([^)]*?)) ?'%?({'|'.join(REFERENCE_KINDS)})%?'", re.IGNORECASE
-)
-_REFERENCE_TABLES = {"summary_source", "run_score", "run_sentence"}
-_SCORE_TABLES = {"metric_scoring", "scores"}
+_IDS = ("unit_id", "sentence_id", "paragraph_id")
 
 
-def check_name(name: str) -> None:
-    check_new_name(name)
-    if name in all_metrics():
-        raise UsageError(f"{name} already names a Python metric. Give this one another with --name.")
+class Answer(NamedTuple):
+    view: str  # to store it under: only the unit, if the query does not follow the view
+    unit: str
+    sets: dict[int, ScoreSet]  # by document; their keys name no metric yet
+    digest: str  # of which unit has which value, whatever the store's ids
+    absent: int  # how many units the query gave no value
 
 
-def store_result(
-    db: Connection, name: str, sql: str, result: pa.Table, documents: Sequence[Entry], label: bool
-) -> ScoreReport:
-    """Store a value for every body unit of the documents: 0 where the query gave none."""
-    unit, ids, values = _columns(result)
-    # A query may look at other documents, so its values as well as its text make the version.
-    digest = hashlib.sha256(
-        repr((sql.split(), label)).encode() + np.sort(values).astype(np.float32).tobytes()
-    )
-    if not label and (clue := _reads_reference(db, name, sql)):
-        label = True
-        warnings.warn(
-            f"{name} is stored as a label, which cannot rank or be a feature: its query {clue}.",
-            Note,
-            stacklevel=2,
+def reads(sql: str) -> set[str]:
+    """The tables, relations and built-in queries that it reads, also through each other."""
+    return queries.needed(tables_read(sql))[1]
+
+
+def inputs(db: Connection, metric: Metric) -> list[MetricRow]:
+    """The stored features that the query reads. It sees no others, so none can be missed."""
+    assert metric.sql
+    if reads(metric.sql).isdisjoint(("scores", "metric_scoring")):
+        return []
+    strings = set(re.findall(r"--.*|'([^']*)'", metric.sql)) - {metric.name}
+    rows = [row for row in scores.stored_metrics(db) if row.name in strings]
+    if not metric.label:
+        if hidden := [row.name for row in rows if row.is_label or ":" in row.name]:
+            raise QueryError(f"{metric.name} reads {hidden[0]}, which comes from the reference. Add --label.")
+        if not rows:
+            raise QueryError(
+                f"{metric.name} reads stored scores, but names no metric that is stored. "
+                "Score that metric, and name it as in: WHERE metric = 'lexrank'"
+            )
+    return [row for row in rows if not row.is_label and ":" not in row.name]
+
+
+def follows_view(sql: str) -> bool:
+    return not reads(sql).isdisjoint(relations.RELATIONS)
+
+
+def run(
+    db: Connection,
+    metric: Metric,
+    view: View,
+    documents: Sequence[Entry],
+    batches: Iterable[list[Source]],
+    scores_read: Mapping[int, list[ScoreSet]],
+    limits: Limits | None,
+) -> Answer:
+    """`batches` are the documents under the view, and `scores_read` the values of its inputs."""
+    assert metric.sql
+    named, read = queries.needed(tables_read(metric.sql))
+    if relations.OF_REFERENCE in read and not metric.label:
+        raise QueryError(f"The query of {metric.name} reads the reference summary. Add --label.")
+    views = shadows.for_query(db, metric.sql, scores_read, metric.label) | named
+    parts, units = [], dict[int, tuple[np.ndarray, np.ndarray]]()
+    for batch in batches if follows_view(metric.sql) else ():
+        parts.append(relations.tables(read, batch))
+        units |= {source.document_id: source.view.ids for source in batch}
+    tables = {name: pa.concat_tables(part[name] for part in parts) for name in next(iter(parts), ())}
+    current = [s for sets in scores_read.values() for s in sets]
+    tables[shadows.CURRENT_SCORES] = pa.table(scores.scoring_columns(current, 1))
+    key, ids, values = _columns(db.query(metric.sql, limits, tables=tables, views=views))
+
+    unit = view.unit if key == "unit_id" else key.removesuffix("_id")
+    if key == "unit_id" and not units:
+        raise QueryError(
+            "Only `units` and the other relations have unit_id. Return sentence_id or paragraph_id."
         )
-    computed = absent = matched = 0
-    with db.transaction():
-        metric = scores.metric_id(db, name, sql_view(unit), digest.hexdigest()[:12], label, sql)
-        for batch in entry_batches(documents):
-            batch_ids = [entry.id for entry in batch]
-            owner, paragraphs, sentences = body_units(db, batch_ids, unit)
-            wanted = sentences if unit == "sentence" else paragraphs
-            at = np.searchsorted(ids, wanted)
-            present = np.append(ids, -1)[at] == wanted
-            found = np.where(present, np.append(values, 0)[at], 0)
-            absent, matched = absent + (~present).sum(), matched + present.sum()
-            spans = map(slice, np.searchsorted(owner, batch_ids), np.searchsorted(owner, batch_ids, "right"))
-            sets = [
-                ScoreSet(SetKey(metric, id_), paragraphs[span], sentences[span], found[span])
-                for id_, span in zip(batch_ids, spans, strict=True)
-            ]
-            computed += scores.write_sets(db, sets, batch_ids)
-        if len(ids) and not matched:
-            raise QueryError(f"None of the query's {len(ids):,} ids is a body {unit}'s. Nothing was stored.")
-    if absent:
-        warnings.warn(
-            f"{name}: the query gave no value for {absent:,} body {unit}s, which score 0.", Note, stacklevel=2
+    if units and unit != view.unit:
+        raise QueryError(f"The query returns {key}, but the view's units are {view.unit}s. Return unit_id.")
+    sets, absent, total, hashes = {}, 0, 0, []
+    stored_as = str(view) if units else f"unit={unit}"
+    units = units or scores.body_units(db, [entry.id for entry in documents], unit)
+    ids_or_none, values = np.append(ids, -1), np.append(values, 0)
+    for entry in documents:
+        paragraphs, sentences = units[entry.id]
+        wanted = sentences if unit == "sentence" else paragraphs
+        at = np.searchsorted(ids, wanted)
+        present = ids_or_none[at] == wanted
+        found = np.where(present, values[at], 0)
+        absent, total = absent + int((~present).sum()), total + len(found)
+        sets[entry.id] = ScoreSet(SetKey(0, entry.id), paragraphs, sentences, found)
+        hashes.append(
+            (entry.collection, entry.key, entry.language, hashlib.sha256(found.tobytes()).hexdigest())
         )
-    return ScoreReport((name,), computed, len(documents) - computed)
+    if len(ids) and absent == total > 0:
+        raise QueryError(f"None of the query's {len(ids):,} ids is a body {unit}'s. Nothing was stored.")
+    return Answer(stored_as, unit, sets, digest(sorted(hashes)), absent)
 
 
-def _reads_reference(db: Connection, name: str, sql: str) -> str | None:
-    """What shows that the query's values may come from a human summary, if anything does."""
-    sql = " ".join(_STRING_OR_COMMENT.sub(lambda found: found[1] or " ", sql).split())
-    words = set(re.findall(r"\w+", re.sub(r"'[^']*'", " ", sql).lower()))
-    if tables := words & _REFERENCE_TABLES:
-        return f"reads {min(tables)}"
-    if kind := _REFERENCE_KIND.search(sql):
-        return f"asks for '{kind[1]}' (to leave summaries out, use is_body)"
-    if not words & _SCORE_TABLES:
-        return None
-    stored = [row for row in scores.stored_metrics(db) if row.name != name]
-    labels = {m.name for m in all_metrics().values() if m.label} | {m.name for m in stored if m.is_label}
-    strings = set(re.findall(r"'([^']*)'", sql))
-    if named := strings & labels - {name}:
-        return f"reads the label {min(named)}"
-    if any(row.is_label for row in stored) and strings.isdisjoint(row.name for row in stored):
-        return "reads stored scores, labels among them, without naming a metric"
-    return None
+def digest(facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
 def _columns(result: pa.Table) -> tuple[str, np.ndarray, np.ndarray]:
-    """The unit, and the ids in order with their values."""
+    """The name of the column of ids, and the ids in order with their values."""
     frame = to_frame(result).rename(columns=str.lower)
     key = next((name for name in _IDS if name in frame), None)
     others = [name for name in frame if name not in _IDS]
     if key is None or not ("value" in others or len(others) == 1):
         raise QueryError(
-            "A metric's query returns sentence_id or paragraph_id, and value; this one returns "
+            "A metric's query returns unit_id, sentence_id or paragraph_id, and value; this one returns "
             f"{', '.join(frame)}. Rename them with AS. Nothing was stored."
         )
     frame = frame[[key, "value" if "value" in others else others[0]]].dropna().sort_values(key)
@@ -122,4 +139,4 @@ def _columns(result: pa.Table) -> tuple[str, np.ndarray, np.ndarray]:
         raise QueryError(
             f"The value for {key} {infinite[0]} is infinite. Divide by NULLIF(x, 0). Nothing was stored."
         )
-    return key.removesuffix("_id"), ids, values
+    return key, ids, values

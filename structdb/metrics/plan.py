@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from structdb.errors import UsageError
-from structdb.metrics import queries
+from structdb.metrics import from_sql, queries
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.embeddings import DEFAULT_ENCODER, encoder_identity
 from structdb.metrics.registry import Metric, all_metrics, as_feature, get_metric, register, spelled
+from structdb.metrics.relations import Source
 from structdb.metrics.view import View
-from structdb.store import scores
+from structdb.store import catalog, lookups, scores
+from structdb.store.catalog import Entry
 from structdb.store.documents.reader import read_documents
 from structdb.store.engines.connection import Connection
-from structdb.store.scores import ScoreSet, SetKey
+from structdb.store.engines.limits import Limits
+from structdb.store.scores import MetricRow, ScoreSet, SetKey
 from structdb.text.columns import Tokenized, concatenate
 
 # The version of values that no later command may use: a random one, or an older release's hash of code.
@@ -37,7 +40,8 @@ class Subject(NamedTuple):
 class Planned(NamedTuple):
     metric: Metric
     id: int  # 0 if the store does not know it
-    by_sql: bool = False  # stored for each document's whole body, whatever the view
+    # Only for a query on the whole store, which scores single documents: the values, if it was run now.
+    answered: Mapping[int, ScoreSet] | None = None
 
 
 class Stored(NamedTuple):
@@ -53,23 +57,12 @@ class Opened(NamedTuple):
     holder: Tokenized | None  # the document that holds the reference
 
 
-def sql_view(unit: str) -> str:
-    return f"unit={unit}"
-
-
-def unit_ids(view: DocumentView) -> tuple[np.ndarray, np.ndarray]:
-    """Each unit's paragraph id, and its sentence id or, for a paragraph, 0."""
-    paragraphs = view.document.paragraphs.id[view.paragraph]
-    if view.settings.unit == "paragraph":
-        return paragraphs, np.zeros_like(paragraphs)
-    return paragraphs, view.document.sentences.id[view.sentences]
-
-
 @dataclass
 class Plan:
     view: View
     encoder: str | None = None
     metrics: list[Planned] = field(default_factory=list)
+    readers: tuple[str, ...] = ()  # the queries that wait for these metrics
     # Workers have not run the script that defined these.
     custom: list[Metric] = field(
         default_factory=lambda: [m for m in all_metrics().values() if not m.is_builtin]
@@ -87,49 +80,59 @@ class Plan:
         """A label is refused among `features`, and may be among the metrics that are `also` wanted."""
         plan, features = Plan(view, encoder), list(map(spelled, features))
         for name in dict.fromkeys([*features, *map(spelled, also)]):
-            planned = plan._known(db, name, write) if name in all_metrics() else plan._only_stored(db, name)
-            if name in features:
-                as_feature(planned.metric)
-            plan.metrics.append(planned)
+            plan.add(db, name, write, is_feature=name in features)
         return plan
 
-    def _known(self, db: Connection, name: str, write: bool) -> Planned:
-        metric, view = get_metric(name), str(self.view)
-        version = metric.version or f"unversioned-{secrets.token_hex(6)}"
+    def add(self, db: Connection, name: str, write: bool, is_feature: bool = False) -> None:
+        stored = scores.stored_metrics(db)
+        rows = [row for row in stored if row.name == name]
+        if name in all_metrics() or not rows:
+            metric = get_metric(name, (row.name for row in stored if ":" not in row.name))
+        else:
+            latest = max(rows, key=lambda row: (row.unit == self.view.unit, row.id))
+            metric = Metric(name, None, None, label=latest.is_label, sql=latest.sql)
+        if is_feature:
+            as_feature(metric)
+        if metric.function:
+            self.metrics.append(self._computed(db, metric, write))
+        elif metric.sql:
+            self.metrics.append(self._queried(db, metric, rows, write))
+        elif row := next((row for row in rows if row.view == str(self.view)), None):
+            self.metrics.append(_only_stored(row))
+        else:
+            raise UsageError(
+                f"{name} is stored under the view {rows[0].view}, not {self.view}. Ask for that."
+            )
+
+    def _computed(self, db: Connection, metric: Metric, write: bool) -> Planned:
+        view, version = str(self.view), metric.version or f"unversioned-{secrets.token_hex(6)}"
         if metric.embedding:
             view += f",encoder={self.encoder or DEFAULT_ENCODER}"
             version += f"+{encoder_identity(self.encoder)}"
-        if write:
-            id_ = scores.metric_id(db, name, view, version, metric.label)
-        else:
-            id_ = scores.stored_metric_id(db, name, view, version, metric.label) or 0
-        return Planned(replace(metric, version=version), id_)
+        find = scores.metric_id if write else scores.stored_metric_id
+        return Planned(
+            replace(metric, version=version), find(db, metric.name, view, version, metric.label) or 0
+        )
 
-    def _only_stored(self, db: Connection, name: str) -> Planned:
-        """A metric from a SELECT, or from a script that is not running now."""
-        stored = scores.stored_metrics(db)
-        rows = [row for row in stored if row.name == name]
-        if any(row.sql is None and _UNVERSIONED.fullmatch(row.version) for row in rows):
-            raise UsageError(
-                f"The metric {name} has no version, so its stored values may be out of date. "
-                "Give its Python file with --plugin."
-            )
+    def _queried(self, db: Connection, metric: Metric, rows: list[MetricRow], write: bool) -> Planned:
+        """A query's stored values serve only while the store is as it was. Else the query is run again."""
+        if not metric.is_builtin and all(row.unit != self.view.unit for row in rows):
+            unit = rows[0].unit
+            raise UsageError(f"The query of {metric.name} scores {unit}s. Use it with --unit {unit}.")
+        query = StoreQuery(db, metric, self, write)
+        ids = [entry.id for entry in query.documents]
         for row in rows:
-            if row.view in (str(self.view), sql_view(self.view.unit)):
-                return Planned(
-                    Metric(name, row.version, None, label=row.is_label), row.id, row.sql is not None
-                )
-        if rows and rows[0].sql is not None:
-            unit = rows[0].view.removeprefix(sql_view(""))
-            raise UsageError(f"The query of {name} scores {unit}s. Use it with --unit {unit}.")
-        if rows:
-            raise UsageError(
-                f"{name} is stored under the view {rows[0].view}, not {self.view}. Ask for that view."
-            )
-        return Planned(get_metric(name, (row.name for row in stored if ":" not in row.name)), 0)
+            digest, _, state = row.version.partition("@")
+            # A label may read anything, such as runs, and so nothing shows that it is current.
+            is_current = state == query.state and row.unit == self.view.unit and not metric.label
+            if is_current and len(scores.stored_sets(db, [row.id], ids)) == len(ids):
+                return Planned(replace(metric, version=digest), row.id, {})
+        answer = query.run()
+        id_ = query.store(answer, ids)[0] if write else 0
+        return Planned(replace(metric, version=answer.digest), id_, answer.sets)
 
     def keys(self, planned: Planned, subject: Subject) -> list[SetKey]:
-        if planned.by_sql:
+        if planned.answered is not None:
             return [SetKey(planned.id, document) for document in subject.document_ids]
         depends = planned.metric.label or len(subject.document_ids) > 1
         return [SetKey(planned.id, subject.document_ids[0], subject.reference_id if depends else 0)]
@@ -163,9 +166,7 @@ class Plan:
         for metric, _, (view, reference, _) in missing:
             if metric.name not in view.values:
                 view.values[metric.name] = view.evaluate(metric, reference)
-        return opened, [
-            ScoreSet(key, *unit_ids(one.view), one.view.values[m.name]) for m, key, one in missing
-        ]
+        return opened, [ScoreSet(key, *one.view.ids, one.view.values[m.name]) for m, key, one in missing]
 
     def _open(self, stored: Stored, subject: Subject) -> Opened:
         """With the values that are stored."""
@@ -174,14 +175,97 @@ class Plan:
         )
         view.labels = {planned.metric.name for planned in self.metrics if planned.metric.label}
         for planned in self.metrics:
-            keys = self.keys(planned, subject)
-            if all(key in stored.values for key in keys):
-                values = np.concatenate([stored.values[key] for key in keys])
-                view.values[planned.metric.name] = values[_among_body(view)] if planned.by_sql else values
+            keys, held = self.keys(planned, subject), planned.answered or {}
+            if all(key in stored.values or key.document_id in held for key in keys):
+                values = np.concatenate(
+                    [held[k.document_id].values if held else stored.values[k] for k in keys]
+                )
+                # A query that does not follow the view has scored the whole body.
+                view.values[planned.metric.name] = (
+                    values if len(values) == len(view) else values[_among_body(view)]
+                )
         if not subject.reference_id:
             return Opened(view, None, None)
         holder = stored.documents[subject.summary_id]
         return Opened(view, Reference.of(holder, subject.reference_id - holder.sections.id[0]), holder)
+
+
+class StoreQuery:
+    """A query on the whole store, with all that its values depend on."""
+
+    def __init__(self, db: Connection, metric: Metric, plan: Plan, write: bool) -> None:
+        assert metric.sql
+        if metric.name in plan.readers:
+            raise UsageError(f"The queries of {' and '.join(plan.readers)} read each other. Change one.")
+        self.db, self.metric, self.plan = db, metric, plan
+        self.documents = [entry for entry in catalog.entries(db, catalog.Filter()) if entry.has_body]
+        self.inputs: dict[int, Plan] = {}  # by metric id; each plans that one metric
+        versions = []
+        for row in from_sql.inputs(db, metric):
+            its_plan = self._plan_of(row, write and row.sql is not None)
+            (planned,) = its_plan.metrics
+            self.inputs[planned.id or row.id] = its_plan
+            versions.append((row.name, row.view, planned.metric.version))
+        view = str(plan.view) if from_sql.follows_view(metric.sql) else None
+        built_in = queries.needed(from_sql.reads(metric.sql))[0]
+        self.state = from_sql.digest((metric.sql, built_in, view, self.documents, sorted(versions)))
+
+    def _plan_of(self, row: MetricRow, write: bool) -> Plan:
+        view, _, encoder = row.view.partition(",encoder=")
+        plan = Plan(View.parse(view), encoder or None, readers=(*self.plan.readers, self.metric.name))
+        if "stopwords=list" in view:  # the list is not at hand
+            plan.metrics.append(_only_stored(row))
+        else:
+            plan.add(self.db, row.name, write)
+        return plan
+
+    def run(self, limits: Limits | None = None) -> from_sql.Answer:
+        scores_read = {
+            id_: [
+                ScoreSet(
+                    SetKey(id_, one.document_id), *one.view.ids, one.view.values[plan.metrics[0].metric.name]
+                )
+                for batch in self._batches(plan)
+                for one in batch
+            ]
+            for id_, plan in self.inputs.items()
+        }
+        view = self.plan.view
+        batches = self._batches(Plan(view), self.metric.label)
+        return from_sql.run(self.db, self.metric, view, self.documents, batches, scores_read, limits)
+
+    def store(self, answer: from_sql.Answer, document_ids: list[int]) -> tuple[int, int]:
+        """The metric's id, and how many of these documents' sets were not stored already."""
+        db, metric, version = self.db, self.metric, f"{answer.digest}@{self.state}"
+        with db.transaction():
+            id_ = scores.metric_id(db, metric.name, answer.view, version, metric.label, metric.sql)
+            sets = [replace(answer.sets[document], key=SetKey(id_, document)) for document in document_ids]
+            return id_, scores.write_sets(db, sets, document_ids)
+
+    def _batches(self, plan: Plan, references: bool = False) -> Iterator[list[Source]]:
+        for batch in catalog.entry_batches(self.documents):
+            subjects = [self._with_reference(e) if references else Subject((e.id,)) for e in batch]
+            opened, _ = plan.open(plan.read(self.db, subjects), subjects)
+            yield [
+                Source(view, reference, entry.id, view.ids[plan.view.unit == "sentence"])
+                for entry, (view, reference, _) in zip(batch, opened, strict=True)
+            ]
+
+    def _with_reference(self, entry: Entry) -> Subject:
+        for found in lookups.human_summaries(self.db, entry):
+            if found.works == 1 and found.kind in ("abstract", "key_points"):
+                return Subject((entry.id,), found.document_id, found.section_id)
+        return Subject((entry.id,))
+
+
+def _only_stored(row: MetricRow) -> Planned:
+    """A metric that cannot be computed now, as from a script that is not running."""
+    if _UNVERSIONED.fullmatch(row.version):
+        raise UsageError(
+            f"The metric {row.name} has no version, so its stored values may be out of date. "
+            "Give its Python file with --plugin."
+        )
+    return Planned(Metric(row.name, row.version, None, label=row.is_label), row.id)
 
 
 def _among_body(view: DocumentView) -> np.ndarray:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from structdb import progress
-from structdb.metrics.plan import Opened, Plan, Stored, Subject
-from structdb.store import scores
-from structdb.store.catalog import BATCH_TOKENS, Entry, batches
+from structdb.errors import Note, NotFound, UsageError
+from structdb.metrics.plan import Opened, Plan, Stored, StoreQuery, Subject
+from structdb.metrics.registry import Metric
+from structdb.metrics.view import View
+from structdb.store import catalog, scores
+from structdb.store.catalog import BATCH_TOKENS, Entry, Filter, batches
 from structdb.store.engines.connection import Connection
+from structdb.store.engines.limits import Limits
 from structdb.store.jobs import JobRunner
 from structdb.store.scores import ScoreSet
 
@@ -30,6 +35,28 @@ class ScoreReport:
         count = len(self.metrics)
         what = ", ".join(self.metrics) if count < 4 else f"{count} metrics"
         return f"{what}: {self.computed:,} score sets computed, {self.already_stored:,} already stored."
+
+
+def score_query(
+    db: Connection, metric: Metric, view: View, unit: str | None, where: Filter, limits: Limits
+) -> ScoreReport:
+    """Run a query and store it as a metric. `unit` is the one that the user asked for, if any."""
+    query = StoreQuery(db, metric, Plan(view), write=True)
+    chosen = {entry.id for entry in catalog.entries(db, where)}
+    ids = [entry.id for entry in query.documents if entry.id in chosen]
+    if not ids:
+        raise NotFound("No stored document matches. See: structdb list")
+    answer = query.run(limits)
+    if unit not in (None, answer.unit):
+        raise UsageError(f"The query returns {answer.unit}_id, so --unit {unit} does not apply to it.")
+    _, computed = query.store(answer, ids)
+    db.after_bulk_write()
+    if answer.absent:
+        message = f"the query gave no value for {answer.absent:,} body {answer.unit}s, which score 0."
+        if answer.absent == sum(len(s.values) for s in answer.sets.values()) and not metric.label:
+            message += " Without --label, it sees no human summary, label or run."
+        warnings.warn(f"{metric.name}: {message}", Note, stacklevel=2)
+    return ScoreReport((metric.name,), computed, len(ids) - computed)
 
 
 def subject_batches(

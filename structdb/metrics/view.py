@@ -71,6 +71,19 @@ class View:
             sections=tuple(sorted({one_of("kind of section", k, SECTION_KINDS) for k in names(sections)})),
         )
 
+    @staticmethod
+    def parse(text: str) -> View:
+        """The view that prints so. A stop list is printed only as a hash, and so is lost."""
+        settings = dict(part.split("=") for part in text.replace("+", " ").split(","))
+        return View(
+            settings["unit"],
+            settings.get("terms", "stem"),
+            settings.get("stemmer"),
+            "keep" if settings.get("stopwords") == "keep" else "drop",
+            settings.get("pos", "").split(),
+            settings.get("sections", "").split(),
+        )
+
     def __str__(self) -> str:
         stopwords = "keep" if self.keep_stopwords else "drop"
         if self.stop_list is not None:

@@ -13,7 +13,6 @@ from structdb.store.engines.connection import Connection, in_ranges, strings
 from structdb.text.language import get_language
 
 if TYPE_CHECKING:
-    import numpy as np
     import pyarrow as pa
 
 BATCH_TOKENS = 1_000_000
@@ -33,6 +32,11 @@ class Entry(NamedTuple):
     tokens: int
     body_words: int
     text_hash: str = ""  # equal for copies of a document, whatever their keys
+
+    @property
+    def has_body(self) -> bool:
+        """A summary page has none."""
+        return self.kind != "summary"
 
 
 _ENTRIES = (
@@ -190,14 +194,3 @@ def summary_sections(db: Connection) -> list[tuple[int, int, str, int, list[str]
         if work_key is not None:
             works.append(work_key)
     return list(sections.values())
-
-
-def body_units(
-    db: Connection, document_ids: Sequence[int], unit: str
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For each body unit in order: its document, its paragraph, and its sentence or 0."""
-    rows = db.arrays(
-        f"SELECT DISTINCT document_id, paragraph_id, {'id' if unit == 'sentence' else 0} AS sentence_id "
-        f"FROM sentence WHERE is_body AND {in_ranges('document_id', document_ids)} ORDER BY 1, 2, 3"
-    )
-    return rows["document_id"], rows["paragraph_id"], rows["sentence_id"]

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from structdb import ragged
-from structdb.store.documents.removal import drop_score_sets
+from structdb.store.documents.removal import drop_query_scores, drop_score_sets
 from structdb.store.engines.connection import Connection, in_ranges, nullable
 
 
@@ -37,13 +38,17 @@ def metric_id(
     with db.transaction():
         if id_ := stored_metric_id(db, name, view, version, is_label):
             return id_
-        for id_ in db.column("SELECT id FROM metric WHERE name = ? AND view = ?", name, view):
-            drop_score_sets(db, "metric_id = ?", id_)
-            db.rows("DELETE FROM metric WHERE id = ?", id_)
-        id_ = db.allocate("metric", 1)
-        row = MetricRow(id_, name, view, version, is_label, sql)
+        row = MetricRow(db.allocate("metric", 1), name, view, version, is_label, sql)
+        for old in stored_metrics(db):
+            redefined = (old.sql, old.is_label) != (sql, is_label)
+            # Two queries that follow no view may share a name, if one scores sentences and one paragraphs.
+            rivals = old.unit == row.unit or "," in old.view + view
+            if old.name == name and (old.view == view or (redefined and rivals)):
+                drop_score_sets(db, "metric_id = ?", old.id)
+                db.rows("DELETE FROM metric WHERE id = ?", old.id)
+                drop_query_scores(db, reading=name)
         db.rows(f"INSERT INTO metric ({', '.join(row._fields)}) VALUES (?, ?, ?, ?, ?, ?)", *row)
-        return id_
+        return row.id
 
 
 def stored_metric_id(db: Connection, name: str, view: str, version: str, is_label: bool) -> int | None:
@@ -59,11 +64,27 @@ class MetricRow(NamedTuple):
     is_label: bool
     sql: str | None
 
+    @property
+    def unit(self) -> str:
+        return self.view.partition(",")[0].removeprefix("unit=")
+
 
 def stored_metrics(db: Connection) -> list[MetricRow]:
     return [
         MetricRow(*row) for row in db.rows(f"SELECT {', '.join(MetricRow._fields)} FROM metric ORDER BY id")
     ]
+
+
+def body_units(
+    db: Connection, document_ids: Sequence[int], unit: str
+) -> dict[int, tuple[np.ndarray, np.ndarray]]:
+    """For each document, its body's units in order: their paragraphs, and their sentences or 0."""
+    owners, paragraphs, sentences = db.arrays(
+        f"SELECT DISTINCT document_id, paragraph_id, {'id' if unit == 'sentence' else 0} AS sentence_id "
+        f"FROM sentence WHERE is_body AND {in_ranges('document_id', document_ids)} ORDER BY 1, 2, 3"
+    ).values()
+    spans = map(slice, np.searchsorted(owners, document_ids), np.searchsorted(owners, document_ids, "right"))
+    return {id_: (paragraphs[span], sentences[span]) for id_, span in zip(document_ids, spans, strict=True)}
 
 
 def stored_sets(
@@ -118,33 +139,39 @@ def write_sets(db: Connection, sets: Sequence[ScoreSet], document_ids: Sequence[
         metric, document, reference, run = np.array([s.key for s in new], np.int32).T
         starts = db.allocate("metric_scoring", int(units.sum())) + ragged.offsets(units)
 
-        def optional(ids: np.ndarray) -> object:
-            return nullable(ids, ids == 0)
-
-        db.insert(
-            "metric_scoring",
-            {
-                "id": np.arange(starts[0], starts[-1]),
-                "value": np.concatenate([s.values for s in new]),
-                "metric_id": np.repeat(metric, units),
-                "paragraph_id": np.concatenate([s.paragraph_ids for s in new]),
-                "sentence_id": optional(np.concatenate([s.sentence_ids for s in new])),
-                "reference_id": optional(np.repeat(reference, units)),
-                "run_id": optional(np.repeat(run, units)),
-            },
-        )
+        db.insert("metric_scoring", scoring_columns(new, starts[0]))
         db.insert(
             "score_set",
             {
                 "metric_id": metric,
                 "document_id": document,
-                "reference_id": optional(reference),
-                "run_id": optional(run),
+                "reference_id": _optional(reference),
+                "run_id": _optional(run),
                 "first_id": starts[:-1],
                 "units": units,
             },
         )
         return len(new)
+
+
+def scoring_columns(sets: Sequence[ScoreSet], first_id: int) -> dict[str, np.ndarray | pa.Array]:
+    """The sets as rows of metric_scoring."""
+    keys = np.array([s.key for s in sets], np.int32).reshape(-1, 4)
+    metric, _, reference, run = (np.repeat(column, [len(s.values) for s in sets] or 0) for column in keys.T)
+    none = np.zeros(0, np.int32)
+    return {
+        "id": first_id + np.arange(len(metric)),
+        "value": np.concatenate([none, *(s.values for s in sets)], dtype=float),
+        "metric_id": metric,
+        "paragraph_id": np.concatenate([none, *(s.paragraph_ids for s in sets)]),
+        "sentence_id": _optional(np.concatenate([none, *(s.sentence_ids for s in sets)])),
+        "reference_id": _optional(reference),
+        "run_id": _optional(run),
+    }
+
+
+def _optional(ids: np.ndarray) -> pa.Array:
+    return nullable(ids, ids == 0)
 
 
 def all_exist(db: Connection, table: str, ids: Iterable[int]) -> bool:

@@ -46,7 +46,7 @@ def judged(view):
 def test_no_metric_ships_without_a_source_and_a_judge(name):
     metric = BUILT_IN[name]
     assert re.search(r"\b(19|20)\d\d\)", metric.doc)
-    assert name in JUDGES or metric.embedding  # those are judged in test_embeddings.py
+    assert name in JUDGES or metric.embedding or not metric.function  # see test_embeddings and test_queries
     assert metric.label == name.startswith("rouge")
 
 

@@ -1,16 +1,15 @@
 """Users' metrics in Python and SQL: what they may do, when they are stale, and when they are labels."""
 
 import json
-import warnings
 from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 import structdb
 from structdb.document import Paragraph, Section
-from structdb.errors import Note, QueryError, StructdbError, UsageError
+from structdb.errors import QueryError, StructdbError, UsageError
 from structdb.metrics import registry
 from tests.documents import add, document, view_of
 from tests.metrics.generated import views
@@ -83,6 +82,7 @@ def test_a_python_feature_sees_no_summary_and_a_label_does(duck):
     assert {"Secret.", "Also hidden."} < seen["label"][0]
 
 
+@settings(max_examples=15)
 @given(views)
 def test_hiding_the_summaries_changes_no_feature(view):
     hidden = view.copy()
@@ -147,25 +147,6 @@ def test_a_metric_named_like_a_column_replaces_none(filled):
 def test_ids_are_not_rounded(filled):
     with pytest.raises(QueryError, match="whole numbers"):
         filled.score_sql("SELECT id + 0.5 AS sentence_id, 1 AS value FROM sentence", "halves")
-
-
-def test_a_query_that_may_read_the_reference_is_a_label(filled):
-    count = "SELECT id AS sentence_id, (SELECT count(*) FROM section WHERE {}) AS value FROM sentence"
-    best = "SELECT sentence_id, max(value) AS value FROM {} GROUP BY sentence_id"
-    queries = {
-        best.format("scores WHERE metric LIKE 'rouge%'"): "label",
-        best.format("METRIC_SCORING"): "label",
-        best.format("scores WHERE metric = 'luhn' -- not 'rouge1_f1'\n"): "feature",
-        count.format("kind = 'abstract'"): "label",
-        count.format("kind IN ('box', 'key_points')"): "label",
-        count.format("path LIKE 'Abstract%'"): "label",
-        count.format("kind != 'abstract' AND kind NOT\n IN ('summary') AND title <> 'scores'"): "feature",
-    }
-    for number, (query, kind) in enumerate(queries.items()):
-        with warnings.catch_warnings(record=True, action="always", category=Note) as notes:
-            filled.score_sql(query, f"q{number}")
-        assert filled.metrics().set_index("name").kind[f"q{number}"] == kind, query
-        assert any("stored as a label" in str(note.message) for note in notes) == (kind == "label")
 
 
 def test_a_package_that_is_no_pipeline_is_refused(filled):

@@ -100,8 +100,7 @@ def test_a_sql_metric_and_a_python_metric_each_run_an_experiment(store, target, 
     assert store.summarize("p0", "metric:loud", sentences=1)[0].text == "Cats really do chase mice!"
 
     add(store, *papers(5))
-    with pytest.raises(StructdbError, match="no stored values"):
-        store.experiment(methods="metric:loud")
+    assert store.experiment(methods="metric:loud").table.rouge1.tolist() == [100]
 
 
 def test_an_installed_plugin_is_found(tmp_path):
@@ -147,7 +146,9 @@ def test_a_faulty_python_metric_is_named(duck):
 def test_labels_are_never_features(duck):
     add(duck, *papers())
     duck.score("rouge1_label")
-    duck.score_sql("SELECT sentence_id, value FROM scores WHERE metric = 'rouge1_label'", "copied")
+    duck.score_sql(
+        "SELECT sentence_id, value FROM scores WHERE metric = 'rouge1_label'", "copied", label=True
+    )
     structdb.metric("sneaky")(lambda view: view.metric("rouge1_label"))
     for name in ("rouge1_label", "copied"):
         for options in (

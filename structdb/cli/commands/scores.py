@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
+from structdb.api.options import refuse
 from structdb.cli import options
 from structdb.cli.app import cli
 from structdb.cli.output import print_rows
@@ -18,38 +20,50 @@ if TYPE_CHECKING:
 
     from structdb import Store
 
+_limits = options.together(
+    click.option("--timeout", type=float, metavar="SECONDS", help="Stop the query after this long."),
+    click.option(
+        "--memory", type=int, metavar="MB", help="Stop the query at this much memory (default 4000)."
+    ),
+)
+
 
 @cli.command()
 @click.argument("keys", nargs=-1)
 @options.metrics
-@click.option(
-    "--sql", type=click.Path(path_type=Path), help="A SELECT of sentence_id or paragraph_id, and value."
-)
+@click.option("--sql", type=click.Path(path_type=Path), help="A SELECT of value and a unit's id.")
 @click.option("--name", help="The SQL metric's name. Default: the file's.")
-@click.option("--label", is_flag=True, help="The SQL metric reads the reference, so it is never a feature.")
+@click.option("--label", is_flag=True, help="The SQL metric may see the reference, and is never a feature.")
+@_limits
 @options.metric_view
 @options.reference
 @options.filters
 @options.workers
 @options.with_store
-def score(store: Store, label: bool, sql: Path | None = None, name: str | None = None, **given: Any) -> None:
-    """Fill metric_scoring with what is missing: by default, every metric that needs no embeddings.
+def score(store: Store, sql: Path | None = None, **given: Any) -> None:
+    """Fill metric_scoring with what is missing: by default, all but embedding and collection metrics.
 
     \b
     structdb score --metric lexrank,tfidf --unit paragraph
     """
-    if (name or label) and not sql:
-        raise UsageError("--name and --label go with --sql.")
-    if sql:
-        where = {key: given[key] for key in ("collection", "language", "kind") if key in given}
-        unused = [key for key, value in given.items() if value and key not in (*where, "jobs", "unit")]
-        if unused and "metrics" not in given:
-            raise UsageError(
-                f"A query decides for itself what it sees, so --sql does not go with {unused[0]}."
-            )
-        click.echo(store.score_sql(sql, name, label=label, **where))
-    if not sql or "metrics" in given:
+    context = click.get_current_context()
+    typed = [name for name in given if context.get_parameter_source(name) is ParameterSource.COMMANDLINE]
+    for_query = {name: given.pop(name) for name in ("name", "label", "timeout", "memory") if name in given}
+    if not sql:
+        refuse((name for name in typed if name in for_query), "score without --sql")
         click.echo(store.score(**given))
+    elif "metrics" in given:
+        # The rest of the view is for the metrics named, and the query joins them under it.
+        shared = {name: given[name] for name in ("collection", "language", "kind", "unit") if name in given}
+        (name,) = store.score_sql(sql, **for_query, **shared).metrics
+        click.echo(store.score(f"{name},{given.pop('metrics')}", **given))
+    else:
+        if given["keys"]:
+            raise UsageError("--sql takes no keys. Narrow it with --collection, --language or --kind.")
+        refuse((name for name in typed if name in ("jobs", "cluster", "encoder", "reference")), "--sql")
+        click.echo(
+            store.score_sql(sql, **for_query, **{name: given[name] for name in typed if name in given})
+        )
 
 
 @cli.command()
@@ -84,16 +98,21 @@ def _print_described(frame: pd.DataFrame, format: str) -> None:
 
 
 @cli.command()
+@click.argument("name", required=False)
 @options.plugin
 @options.format_option()
 @options.with_store
-def metrics(store: Store, format: str) -> None:
-    """List the metrics, each with its formula and source.
+def metrics(store: Store, format: str, name: str | None = None) -> None:
+    """List the metrics, each with its formula and source; or print one, as its query if it has one.
 
     \b
-    structdb metrics
+    structdb metrics tfidf > mine.sql
     """
-    _print_described(store.metrics(), format)
+    frame = store.metrics(name)
+    if format == "table" and name and frame.sql[0]:
+        click.echo(frame.sql[0].rstrip())
+    else:
+        _print_described(frame.drop(columns="sql") if format == "table" else frame, format)
 
 
 @cli.command()
@@ -111,7 +130,7 @@ def methods(store: Store, format: str) -> None:
 @cli.command()
 @click.argument("query")
 @click.option("--limit", type=int, help="At most this many rows.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="Stop the query after this long.")
+@_limits
 @options.format_option()
 @options.with_store
 def sql(store: Store, query: str, format: str, **given: Any) -> None:

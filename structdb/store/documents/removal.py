@@ -16,6 +16,16 @@ def drop_score_sets(db: Connection, condition: str, *params: object) -> None:
         db.rows(f"DELETE FROM metric_scoring WHERE {in_ranges('id', firsts, counts)}")
 
 
+def drop_query_scores(db: Connection, reading: str | None = None) -> None:
+    """A stored query may look at any document. Its values go, and it is run again when next used.
+
+    With `reading`, only the queries that name that metric.
+    """
+    for id_, sql in db.rows("SELECT id, sql FROM metric WHERE sql IS NOT NULL"):
+        if reading is None or f"'{reading}'" in sql:
+            drop_score_sets(db, "metric_id = ?", id_)
+
+
 def _summaries_of(db: Connection, collection: str, language: str, works: Sequence[str]) -> list[int]:
     return db.column(
         "SELECT DISTINCT c.id FROM summary_source l JOIN section c ON c.id = l.section_id "
@@ -29,6 +39,7 @@ def _summaries_of(db: Connection, collection: str, language: str, works: Sequenc
 
 def drop_scores_of_items_with(db: Connection, collection: str, language: str, works: Sequence[str]) -> None:
     """A work's new version may take another's place in an item. A past run stays true to what it scored."""
+    drop_query_scores(db)
     if references := _summaries_of(db, collection, language, works):
         drop_score_sets(db, f"run_id IS NULL AND {in_ranges('reference_id', references)}")
 
@@ -69,6 +80,7 @@ def delete_documents(db: Connection, ids: Sequence[int]) -> None:
     forget_references(db, references_touching(db, ids))
     own = in_ranges("document_id", ids)
     drop_score_sets(db, own)
+    drop_query_scores(db)
     spans = db.rows(
         f"DELETE FROM document WHERE {in_ranges('id', ids)} RETURNING first_sentence_id, sentences"
     )
