@@ -75,7 +75,7 @@ def run(
     named, read = queries.needed(tables_read(metric.sql))
     if relations.OF_REFERENCE in read and not metric.label:
         raise QueryError(f"The query of {metric.name} reads the reference summary. Add --label.")
-    views = shadows.for_query(db, metric.sql, scores_read, metric.label) | named
+    views = shadows.for_query(db, scores_read, metric.label) | named
     parts, units = [], dict[int, tuple[np.ndarray, np.ndarray]]()
     for batch in batches if follows_view(metric.sql) else ():
         parts.append(relations.tables(read, batch))

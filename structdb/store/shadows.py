@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from structdb.errors import QueryError
 from structdb.store import introspection
 from structdb.store.engines.connection import Connection, in_ranges
 
@@ -37,7 +36,7 @@ SELECT u.document_key, u.language, u.section_path, u.position, u.text, m.name AS
 FROM metric_scoring v JOIN metric m ON m.id = v.metric_id JOIN """
 
 
-def for_query(db: Connection, sql: str, metric_ids: Collection[int], is_label: bool) -> dict[str, str]:
+def for_query(db: Connection, metric_ids: Collection[int], is_label: bool) -> dict[str, str]:
     """The values of these metrics are the current ones. A feature sees no others, no summary and no run."""
     views, scoring = {}, f"SELECT {_SCORING} FROM {CURRENT_SCORES}"
     if is_label:
@@ -45,9 +44,6 @@ def for_query(db: Connection, sql: str, metric_ids: Collection[int], is_label: b
         scoring += f" UNION ALL SELECT {_SCORING} FROM {{stored}}.metric_scoring WHERE {others}"
     else:
         kept = _conditions(db) | {"metric": in_ranges("id", metric_ids)}
-        schema = re.escape(db.value("SELECT current_schema()"))
-        if found := re.search(rf'\b{schema}"?\s*\.\s*"?({"|".join(kept)})\b', sql, re.IGNORECASE):
-            raise QueryError(f"In a metric's query, write {found[1]} without its schema. Nothing was run.")
         views = {name: f"SELECT * FROM {{stored}}.{name} WHERE {rule}" for name, rule in kept.items()}
         del views["metric_scoring"], views["scores"]  # defined last, as they use the others
     return views | {

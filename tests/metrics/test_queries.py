@@ -201,7 +201,7 @@ def test_a_feature_that_asks_for_the_reference_is_told_what_to_do(store, engine)
         (QUERIES["rouge1_label"].sql, "--label"),
         (RANK.format("rouge1_f1"), "--label"),
         ("SELECT sentence_id, max(value) FROM metric_scoring GROUP BY 1", "names no metric"),
-        (f"SELECT id AS sentence_id, words FROM {schema}.sentence", "without its schema"),
+        (f"SELECT id AS sentence_id, words FROM {schema}.sentence", f"{schema}.sentence"),
     ):
         with pytest.raises(QueryError, match=cause):
             store.score_sql(query, "leak")
