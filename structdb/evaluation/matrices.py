@@ -98,6 +98,6 @@ def _add_stored_queries(db: Connection, plan: Plan, write: bool) -> None:
     rows = [row for row in scores.stored_metrics(db) if row.sql and row.unit == plan.view.unit]
     for name in sorted({row.name for row in rows if write or not row.is_label} - all_metrics().keys()):
         try:
-            plan.add(db, name, write)
+            plan.add(db, name, rows, write)
         except (QueryError, UsageError) as error:
             warnings.warn(f"{name} is left out. {error}", Note, stacklevel=2)

@@ -300,7 +300,8 @@ class DocumentView:
 def count_cells(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct (row, column) pairs in order, and how often each occurs, leaving out column -1."""
     bits = int(columns.max(initial=0)).bit_length()
-    cells = np.sort((rows.astype(np.int64, copy=False) << bits | columns)[columns >= 0])
+    kind = np.int32 if int(rows.max(initial=0)) << bits < 2**30 else np.int64  # the narrower sorts quicker
+    cells = np.sort((rows.astype(kind) << bits | columns.astype(kind, copy=False))[columns >= 0])
     runs = ragged.run_starts(cells)
     cells = cells[runs[:-1]]
     return cells >> bits, cells & (1 << bits) - 1, np.diff(runs)
@@ -311,7 +312,7 @@ def count_matrix(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) 
 
     rows, columns, counts = count_cells(rows, columns)
     starts = ragged.offsets(np.bincount(rows, minlength=shape[0]))
-    return sparse.csr_array((counts.astype(float), columns, starts), shape)
+    return sparse.csr_array((counts.astype(float), columns.astype(np.int64), starts), shape)
 
 
 def once_per_view(function: Callable[..., Result]) -> Callable[..., Result]:

@@ -17,8 +17,7 @@ from structdb.metrics.embeddings import DEFAULT_ENCODER, encoder_identity
 from structdb.metrics.registry import Metric, all_metrics, as_feature, get_metric, register, spelled
 from structdb.metrics.relations import Source
 from structdb.metrics.view import View
-from structdb.store import catalog, lookups, scores
-from structdb.store.catalog import Entry
+from structdb.store import catalog, items, scores
 from structdb.store.documents.reader import read_documents
 from structdb.store.engines.connection import Connection
 from structdb.store.engines.limits import Limits
@@ -79,12 +78,14 @@ class Plan:
     ) -> Plan:
         """A label is refused among `features`, and may be among the metrics that are `also` wanted."""
         plan, features = Plan(view, encoder), list(map(spelled, features))
+        stored = scores.stored_metrics(db)
         for name in dict.fromkeys([*features, *map(spelled, also)]):
-            plan.add(db, name, write, is_feature=name in features)
+            plan.add(db, name, stored, write, is_feature=name in features)
         return plan
 
-    def add(self, db: Connection, name: str, write: bool, is_feature: bool = False) -> None:
-        stored = scores.stored_metrics(db)
+    def add(
+        self, db: Connection, name: str, stored: list[MetricRow], write: bool, is_feature: bool = False
+    ) -> None:
         rows = [row for row in stored if row.name == name]
         if name in all_metrics() or not rows:
             metric = get_metric(name, (row.name for row in stored if ":" not in row.name))
@@ -94,7 +95,7 @@ class Plan:
         if is_feature:
             as_feature(metric)
         if metric.function:
-            self.metrics.append(self._computed(db, metric, write))
+            self.metrics.append(self._computed(db, metric, rows, write))
         elif metric.sql:
             self.metrics.append(self._queried(db, metric, rows, write))
         elif row := next((row for row in rows if row.view == str(self.view)), None):
@@ -104,15 +105,17 @@ class Plan:
                 f"{name} is stored under the view {rows[0].view}, not {self.view}. Ask for that."
             )
 
-    def _computed(self, db: Connection, metric: Metric, write: bool) -> Planned:
+    def _computed(self, db: Connection, metric: Metric, rows: list[MetricRow], write: bool) -> Planned:
         view, version = str(self.view), metric.version or f"unversioned-{secrets.token_hex(6)}"
         if metric.embedding:
             view += f",encoder={self.encoder or DEFAULT_ENCODER}"
             version += f"+{encoder_identity(self.encoder)}"
-        find = scores.metric_id if write else scores.stored_metric_id
-        return Planned(
-            replace(metric, version=version), find(db, metric.name, view, version, metric.label) or 0
+        id_ = next(
+            (r.id for r in rows if (r.view, r.version, r.is_label) == (view, version, metric.label)), 0
         )
+        if write and not id_:
+            id_ = scores.metric_id(db, metric.name, view, version, metric.label)
+        return Planned(replace(metric, version=version), id_)
 
     def _queried(self, db: Connection, metric: Metric, rows: list[MetricRow], write: bool) -> Planned:
         """A query's stored values serve only while the store is as it was. Else the query is run again."""
@@ -121,10 +124,14 @@ class Plan:
             raise UsageError(f"The query of {metric.name} scores {unit}s. Use it with --unit {unit}.")
         query = StoreQuery(db, metric, self, write)
         ids = [entry.id for entry in query.documents]
-        for row in rows:
+        for row in scores.stored_metrics(db):  # planning the inputs may have changed them
             digest, _, state = row.version.partition("@")
             # A label may read anything, such as runs, and so nothing shows that it is current.
-            is_current = state == query.state and row.unit == self.view.unit and not metric.label
+            is_current = (row.name, row.unit, state) == (
+                metric.name,
+                self.view.unit,
+                query.state,
+            ) and not metric.label
             if is_current and len(scores.stored_sets(db, [row.id], ids)) == len(ids):
                 return Planned(replace(metric, version=digest), row.id, {})
         answer = query.run()
@@ -216,7 +223,7 @@ class StoreQuery:
         if "stopwords=list" in view:  # the list is not at hand
             plan.metrics.append(_only_stored(row))
         else:
-            plan.add(self.db, row.name, write)
+            plan.add(self.db, row.name, scores.stored_metrics(self.db), write)
         return plan
 
     def run(self, limits: Limits | None = None) -> from_sql.Answer:
@@ -244,18 +251,20 @@ class StoreQuery:
 
     def _batches(self, plan: Plan, references: bool = False) -> Iterator[list[Source]]:
         for batch in catalog.entry_batches(self.documents):
-            subjects = [self._with_reference(e) if references else Subject((e.id,)) for e in batch]
+            subjects = [Subject((entry.id,)) for entry in batch]
+            if references:
+                found = items.human_summaries(self.db, batch)
+                subjects = [_with_own_summary(entry.id, found[entry.id]) for entry in batch]
             opened, _ = plan.open(plan.read(self.db, subjects), subjects)
             yield [
                 Source(view, reference, entry.id, view.ids[plan.view.unit == "sentence"])
                 for entry, (view, reference, _) in zip(batch, opened, strict=True)
             ]
 
-    def _with_reference(self, entry: Entry) -> Subject:
-        for found in lookups.human_summaries(self.db, entry):
-            if found.works == 1 and found.kind in ("abstract", "key_points"):
-                return Subject((entry.id,), found.document_id, found.section_id)
-        return Subject((entry.id,))
+
+def _with_own_summary(id_: int, summaries: list[items.HumanSummary]) -> Subject:
+    own = items.choose_reference([summary for summary in summaries if summary.works == 1], None, id_)
+    return Subject((id_,), own.document_id, own.section_id) if own else Subject((id_,))
 
 
 def _only_stored(row: MetricRow) -> Planned:

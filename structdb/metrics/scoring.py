@@ -89,7 +89,7 @@ class Pass(Generic[Thing, Result]):
 
     plan: Plan
     function: Callable[[list[tuple[Thing, Opened]]], Result]
-    keep: Callable[[Connection, Result], None] | None = None  # stores a batch's result, in place of giving it
+    keep: Callable[[Connection, Result], object] | None = None  # stores a batch's result
     computed: int = 0  # score sets stored so far
 
     def run(
@@ -110,12 +110,12 @@ class Pass(Generic[Thing, Result]):
         opened, new = self.plan.open(stored, list(task))
         return self.function(list(zip(task.values(), opened, strict=True))), new, list(stored.documents)
 
-    def write(
-        self, db: Connection, output: tuple[Result, list[ScoreSet], list[int]]
-    ) -> tuple[Result | None, int]:
+    def write(self, db: Connection, output: tuple[Result, list[ScoreSet], list[int]]) -> tuple[Result, int]:
         result, new, documents = output
         computed = scores.write_sets(db, [s for s in new if s.key.metric_id], documents)
-        return self.keep(db, result) if self.keep else result, computed
+        if self.keep:
+            self.keep(db, result)
+        return result, computed
 
 
 def score(

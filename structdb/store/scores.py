@@ -36,24 +36,21 @@ def metric_id(
 ) -> int:
     """Find or add a metric under a view. Another version's values are stale, and are dropped."""
     with db.transaction():
-        if id_ := stored_metric_id(db, name, view, version, is_label):
-            return id_
+        stored = [old for old in stored_metrics(db) if old.name == name]
+        for old in stored:
+            if (old.view, old.version, old.is_label) == (view, version, is_label):
+                return old.id
         row = MetricRow(db.allocate("metric", 1), name, view, version, is_label, sql)
-        for old in stored_metrics(db):
+        for old in stored:
             redefined = (old.sql, old.is_label) != (sql, is_label)
             # Two queries that follow no view may share a name, if one scores sentences and one paragraphs.
             rivals = old.unit == row.unit or "," in old.view + view
-            if old.name == name and (old.view == view or (redefined and rivals)):
+            if old.view == view or (redefined and rivals):
                 drop_score_sets(db, "metric_id = ?", old.id)
                 db.rows("DELETE FROM metric WHERE id = ?", old.id)
                 drop_query_scores(db, reading=name)
         db.rows(f"INSERT INTO metric ({', '.join(row._fields)}) VALUES (?, ?, ?, ?, ?, ?)", *row)
         return row.id
-
-
-def stored_metric_id(db: Connection, name: str, view: str, version: str, is_label: bool) -> int | None:
-    sql = "SELECT id FROM metric WHERE name = ? AND view = ? AND version = ? AND is_label = ?"
-    return db.value(sql, name, view, version, is_label)
 
 
 class MetricRow(NamedTuple):
