@@ -300,7 +300,7 @@ class DocumentView:
 def count_cells(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The distinct (row, column) pairs in order, and how often each occurs, leaving out column -1."""
     bits = int(columns.max(initial=0)).bit_length()
-    kind = np.int32 if int(rows.max(initial=0)) << bits < 2**30 else np.int64  # the narrower sorts quicker
+    kind = "int32" if int(rows.max(initial=0)) << bits < 2**30 else "int64"  # the narrower sorts quicker
     cells = np.sort((rows.astype(kind) << bits | columns.astype(kind, copy=False))[columns >= 0])
     runs = ragged.run_starts(cells)
     cells = cells[runs[:-1]]

@@ -89,7 +89,7 @@ class Pass(Generic[Thing, Result]):
 
     plan: Plan
     function: Callable[[list[tuple[Thing, Opened]]], Result]
-    keep: Callable[[Connection, Result], object] | None = None  # stores a batch's result
+    keep: Callable[[Connection, Result], None] | None = None  # stores a batch's result, in place of giving it
     computed: int = 0  # score sets stored so far
 
     def run(
@@ -100,7 +100,8 @@ class Pass(Generic[Thing, Result]):
             for task, (result, computed) in zip(tasks, runner.run(self, tasks), strict=True):
                 self.computed += computed
                 advance(len(task))
-                yield result
+                if result is not None:
+                    yield result
 
     def read(self, db: Connection, task: dict[Subject, Thing]) -> tuple[dict[Subject, Thing], Stored]:
         return task, self.plan.read(db, list(task))
@@ -110,12 +111,12 @@ class Pass(Generic[Thing, Result]):
         opened, new = self.plan.open(stored, list(task))
         return self.function(list(zip(task.values(), opened, strict=True))), new, list(stored.documents)
 
-    def write(self, db: Connection, output: tuple[Result, list[ScoreSet], list[int]]) -> tuple[Result, int]:
+    def write(
+        self, db: Connection, output: tuple[Result, list[ScoreSet], list[int]]
+    ) -> tuple[Result | None, int]:
         result, new, documents = output
         computed = scores.write_sets(db, [s for s in new if s.key.metric_id], documents)
-        if self.keep:
-            self.keep(db, result)
-        return result, computed
+        return self.keep(db, result) if self.keep else result, computed
 
 
 def score(
