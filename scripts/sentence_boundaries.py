@@ -14,6 +14,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from pathlib import Path
 
+from structdb.document import Section
 from structdb.loaders.plain import paragraphs
 from structdb.text.normalize import normalize
 from structdb.text.sentences import split_sentences
@@ -40,7 +41,12 @@ def read_gold(path: Path, as_loaded: bool) -> list[tuple[list[str], set[int]]]:
             ends = sorted(end for _, end in record["sentences"])[:-1]
             gold = boundaries([text[a:b] for a, b in zip([0, *ends], [*ends, len(text)], strict=True)])
             if as_loaded:
-                lines = [piece for block in paragraphs(text) for piece in (block.label or "", block.text)]
+                nodes = Section(children=paragraphs(text)).walk()
+                lines = [
+                    piece or ""
+                    for n in nodes
+                    for piece in (n.label, n.title if isinstance(n, Section) else n.text)
+                ]
             else:
                 lines = list(map(normalize, text.split("\n")))
             records.append(([line for line in lines if line], gold))

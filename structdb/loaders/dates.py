@@ -62,6 +62,14 @@ def read_written_date(text: str, language: str) -> date | None:
     return read_date(text)
 
 
+def date_from_parts(year: str | None, month: str | None, day: str | None) -> date | None:
+    """The month is a number or a name. A missing month or day counts as 1."""
+    try:
+        return date(int(year or ""), month_number(month or "") or int(month or 1), int(day or 1))
+    except (ValueError, OverflowError):
+        return None
+
+
 def _valid(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day)

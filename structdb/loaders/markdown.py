@@ -19,7 +19,7 @@ from structdb.loaders.headings import arrange, is_abstract_title
 from structdb.loaders.text_document import stated_language, text_document
 
 GENERATOR = "structdb"
-_MAX_NESTING = 60  # of markdown-it's tokens: two for each level of a list
+_MAX_NESTING = 61  # of markdown-it's tokens: two for each level of a list
 _MAX_LINES = 1_000_000
 _MAX_FRONT_MATTER = 200_000
 _MAX_MARKED_UP = 20_000  # characters of one paragraph; the inline parser is quadratic on some input

@@ -45,6 +45,41 @@ def read_record(source: Source, language: str | None) -> Parts:
     if not isinstance(value, dict):
         raise BadInput('not a JSON object. Write each record as {"text": ..., "summary": ...}.')
     record = {re.sub("[ -]", "_", name.strip().lower()): field for name, field in value.items()}
+    rows = _rows_of_columns(record, source.suffix == ".json")
+    if rows is None:
+        return _documents(record, source, language)
+    parts: list[Document | BadInput | Problem] = []
+    for number, row in enumerate(rows, 1):
+        try:
+            parts += _documents(row, source, language)
+        except BadInput as error:
+            parts.append(BadInput(f"row {number}: {error}"))
+    return parts
+
+
+def _rows_of_columns(record: Record, is_whole_file: bool) -> list[Record] | None:
+    """The rows of a table that was written by column, as pandas and Hugging Face's datasets can."""
+    columns = {
+        name: value if isinstance(value, dict) else {str(at): cell for at, cell in enumerate(value)}
+        for name, value in record.items()
+        if isinstance(value, dict | list)
+    }
+    index = next(iter(columns.values()), {})
+    if (
+        len(columns) < len(record)
+        or not index
+        or any(column.keys() != index.keys() for column in columns.values())
+    ):
+        return None
+    # A text and its summary may happen to be lists of as many sentences, or of as many sections.
+    named = any(name in record for name in (*KEY_FIELDS, "title"))
+    indexed = all(isinstance(value, dict) for value in record.values()) and all(map(str.isdecimal, index))
+    if not (named or indexed or (is_whole_file and len(columns) > 1 and "sections" not in record)):
+        return None
+    return [{name: column[at] for name, column in columns.items()} for at in index]
+
+
+def _documents(record: Record, source: Source, language: str | None) -> Parts:
     language = stated_language(_scalar(record, "language", "lang"), language)
     celex = _scalar(record, "celex_id")
     if _CELEX.fullmatch(celex) and "reference" in record:
@@ -121,10 +156,12 @@ def _named_sections(record: Record) -> list[Section]:
 
 def _blocks(value: Json, field: str) -> list[Paragraph | Section]:
     if isinstance(value, str):
-        return list(paragraphs(value))
+        return paragraphs(value)
+    texts = [text for given in _strings(value, field) if (text := _SENTENCE_TAGS.sub("", given).strip())]
+    if len(texts) > 1 and not any(" " in text for text in texts):  # tokens
+        return [Paragraph(" ".join(texts))]
     # A paragraph for each given sentence keeps the data set's own boundaries.
-    texts = (_SENTENCE_TAGS.sub("", text).strip() for text in _strings(value, field))
-    return [Paragraph(text) for text in texts if text]
+    return list(map(Paragraph, texts))
 
 
 def _strings(value: Json, field: str) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from structdb.document import Document
 from structdb.errors import BadInput
+from structdb.textfile import decode
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Source:
 
     def text(self) -> str:
         try:
-            text = self.data.decode("utf-8-sig")
+            text = decode(self.data)
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise BadInput(
@@ -32,7 +33,7 @@ class Source:
             ) from None
         if "\0" in text:
             raise BadInput("not UTF-8 text (it holds zero bytes). If it is text, save it as UTF-8.")
-        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return text
 
 
 @dataclass(frozen=True, slots=True)

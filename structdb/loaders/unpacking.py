@@ -18,6 +18,7 @@ from structdb.errors import BadInput
 from structdb.loaders.records import parse_json
 from structdb.loaders.skipping import file_reason, folder_reason
 from structdb.loaders.source import Problem, Source
+from structdb.textfile import UTF16_MARKS
 
 MB = 2**20
 MAX_BYTES = 128 * MB  # of one document or record
@@ -35,6 +36,7 @@ _COMPRESSED: dict[re.Pattern[bytes], Callable[[io.BufferedReader], Stream]] = {
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 _BOM = b"\xef\xbb\xbf"
 _JSON_DOCUMENT = re.compile(rb'\[\s*\{\s*"|\{[ \t]*[\r\n]\s*"')  # an array of records, or one indented
+_JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _JSON_LINE = re.compile(rb'\{\s*["\'}]')
 # What the standard library's readers raise on damaged data, encryption or an unknown method.
 _DAMAGE = (
@@ -116,6 +118,9 @@ class Unpacker:
             yield from self._zip(name, stream, layers)
         elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
             yield from self._tar(name, stream, layers)
+        elif head.startswith(UTF16_MARKS) and _JSON_START.match(head[2:].replace(b"\0", b"")):
+            recoded = Source(name, filename, _whole(stream)).text().encode()
+            yield from self._inner(name, filename, partial(io.BytesIO, recoded), layers)
         elif _JSON_DOCUMENT.match(start):
             yield from _json_records(Source(name, filename, _whole(stream), record=True))
         elif _JSON_LINE.match(start) or (filename.lower().endswith((".jsonl", ".ndjson")) and b"\n{" in head):

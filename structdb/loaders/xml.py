@@ -41,6 +41,13 @@ def _cause(data: bytes, error: etree.XMLSyntaxError) -> str:
         return "XML beyond the limits: 256 levels of elements, 10 MB in one run of text, no entity expansion."
     if "encoding" in detail.lower():
         return f"the XML is not in the encoding that it declares ({detail}). Save it as UTF-8."
-    if not re.search(rb"</(?:article|pmc-articleset|OAI-PMH)>", data[-256:].replace(b"\0", b"")):
-        return "truncated XML: the file ends before the article does. Download it again."
+    root = re.search(rb"<([A-Za-z][\w.:-]*)", data[:65536].replace(b"\0", b""))
+    if not root or b"</" + root[1] + b">" not in data[-256:].replace(b"\0", b""):
+        return "truncated XML: the file ends before the document does. Download it again."
     return f"not well-formed XML ({detail}). Mend it or download it again."
+
+
+def text_at(parent: Element, path: str) -> str:
+    """The text of the first element at `path`, on one line; empty if there is none."""
+    element = parent.find(path)
+    return "" if element is None else " ".join("".join(element.itertext()).split())

@@ -45,7 +45,7 @@ def parts(record):
         (b"{\\rtf1 text}", "office document"),
         ("One.\nCafé.".encode("cp1252"), "not UTF-8.*line 2"),
         ("Some text.".encode("utf-16-le"), "not UTF-8"),
-        (b'<?xml version="1.0"?><PubmedArticleSet></PubmedArticleSet>', "not JATS"),
+        (b'<?xml version="1.0"?><rss></rss>', "not JATS"),
         (b'<?xml version="1.0"?><artic', "truncated"),
         (article("<p>a & b</p>"), "not well-formed.*line 1"),
         (b"12 34 56.", "--language"),

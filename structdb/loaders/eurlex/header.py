@@ -1,6 +1,7 @@
 """What stands above an act's text: the Official Journal's masthead, or EUR-Lex's own lines."""
 
 import re
+from itertools import pairwise
 
 from structdb.loaders.dates import is_date, read_date
 from structdb.loaders.eurlex.celex import find_celex
@@ -50,6 +51,18 @@ def read_header(page: Page, lines: list[str]) -> int:
             return count
     count = _masthead_length(lines)
     read_masthead(page, lines[:count])
+    return count
+
+
+def banner_length(lines: list[str]) -> int:
+    """How many lines open a part of the Official Journal: "II", "(Non-legislative acts)", "REGULATIONS"."""
+    if len(lines) < 4 or lines[0] not in ("I", "II", "III", "IV", "V") or lines[1][0] + lines[1][-1] != "()":
+        return 0
+    count = 2
+    for line, following in pairwise(lines[2:5]):
+        if not (line.isupper() and line.replace(" ", "").isalpha() and following.partition(" ")[0].isupper()):
+            break
+        count += 1
     return count
 
 

@@ -85,7 +85,7 @@ def is_heading(
     in_order = number == last_article + 1 or (number == last_article and not heading.number.isdigit())
     if in_order and last_article and not in_annex:
         return not _in_contents(lines, after, words)
-    near = name and not in_annex and 0 < last_article < number <= last_article + 3
+    near = bool(name) != in_annex and 0 < last_article < number <= last_article + 3
     if (in_annex or name) and not (in_order or near or number == 1):
         return False
     if in_annex and not last_article and heading.number[-1:].islower() and heading.number[-1] not in "oº":

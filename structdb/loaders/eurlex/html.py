@@ -1,6 +1,7 @@
 """Acts and judgments as HTML: finds the document in a page, and what the page says about it."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 
 from lxml import etree
@@ -17,6 +18,7 @@ from structdb.loaders.eurlex.markup import all_text, meaning_of, read_markup, te
 from structdb.loaders.eurlex.plain import read_text
 from structdb.loaders.eurlex.refusals import why_no_document
 from structdb.text.normalize import normalize
+from structdb.textfile import UTF16_MARKS, decode
 
 _PORTAL_PART = re.compile(r"document\d+")
 _CONTAINERS = etree.XPath("descendant::div[@id='TexteOnly' or starts-with(@id, 'document')]")
@@ -26,12 +28,18 @@ _OWN_CLASS = re.compile(
 )
 _JUDGMENT_CLASS = re.compile(r"coj-|sum-title-1|C\d\d[A-Z]")
 _OPENING_PARAGRAPHS = 60
+_CHARSET = re.compile(
+    rb"(?:charset|encoding) ?= ?[\"']?((?P<latin>iso-8859-1|latin-?1|us-ascii)"
+    rb"|windows-125\d|iso-8859-\d+|koi8-r)\b",
+    re.IGNORECASE,
+)
+_SINGLE_FILE = b"Page saved with SingleFile"  # a browser extension, which leaves out closing tags
 _PAGE_START = re.compile(rb"<html[\s>]", re.IGNORECASE)
 _PAGE_END = re.compile(rb"</(?:body|html)\s*>", re.IGNORECASE)
 
 
-def parse_html(data: bytes) -> HtmlElement:
-    """Parse a page as a browser would, as UTF-8. No DTD, entity or URL is resolved."""
+def parse_html(data: bytes, charset: str | None = None) -> HtmlElement:
+    """Parse a page as a browser would. No DTD, entity or URL is resolved."""
     parser = etree.HTMLParser(
         encoding="utf-8",
         no_network=True,
@@ -42,13 +50,9 @@ def parse_html(data: bytes) -> HtmlElement:
     )
     # lxml.html's own lookup runs Python code for every element touched.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        raise BadInput(f"it is not UTF-8 (byte {error.start}). Save it as UTF-8 and load it again.") from None
     # Whole pages may follow one another, and libxml2 would stop at the first one's end.
-    data, ends = _PAGE_END.subn(b"", data)
-    if not ends and _PAGE_START.search(data, 0, 2000):
+    data, ends = _PAGE_END.subn(b"", _as_utf8(data, charset))
+    if not ends and _PAGE_START.search(data, 0, 2000) and _SINGLE_FILE not in data[:2000]:
         raise BadInput("the page is cut short: it has no closing </html>. Download it again.")
     root = etree.fromstring(data or b" ", parser)
     if root is None:
@@ -56,6 +60,22 @@ def parse_html(data: bytes) -> HtmlElement:
     if any("depth" in error.message for error in parser.error_log.filter_from_errors()):
         raise BadInput("its elements are nested too deep to be read whole.")
     return root
+
+
+def _as_utf8(data: bytes, charset: str | None) -> bytes:
+    """Valid UTF-8 is taken as such whatever the page declares, as an editor that saves it leaves that."""
+    with suppress(UnicodeDecodeError):
+        if data.startswith(UTF16_MARKS):
+            return decode(data).encode()
+        data.decode()
+        return data
+    declared = _CHARSET.search(f"charset={charset} ".encode(errors="replace") + data[:4096])
+    with suppress(UnicodeDecodeError, LookupError):
+        if declared:  # browsers read Latin-1 as windows-1252
+            return data.decode("cp1252" if declared["latin"] else declared[1].decode()).encode()
+    raise BadInput(
+        "it is not UTF-8, nor in an encoding that it declares. Save it as UTF-8 and load it again."
+    )
 
 
 def read_act_html(root: HtmlElement, *, filename: str, language: str | None = None) -> Document:

@@ -6,12 +6,12 @@ from structdb.document import Document
 from structdb.loaders.eurlex.act import choose_language, make_document
 from structdb.loaders.eurlex.flattened import unflatten
 from structdb.loaders.eurlex.footnotes import drop_calls, drop_notes, drop_typeset_notes
-from structdb.loaders.eurlex.header import has_header, read_header
+from structdb.loaders.eurlex.header import banner_length, has_header, read_header
 from structdb.loaders.eurlex.lines import UNKNOWN, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.markers import drop_markers
 from structdb.loaders.eurlex.words import words_for
-from structdb.loaders.eurlex.wrapped import unwrap, wrapped_at
+from structdb.loaders.eurlex.wrapped import join_cited_headings, unwrap, wrapped_at
 from structdb.text.language import tables
 from structdb.text.normalize import normalize
 
@@ -68,8 +68,10 @@ def read_text(page: Page, text: str, language: str | None) -> None:
     page.language = choose_language(page, text, language)
     words = words_for(page.language)
     lines = _lines(unflatten(_SPACED_NUMBER.sub(r"(\1)", text), words))
-    if width:
-        lines = unwrap(lines, width, words)
+    if count := banner_length(lines):
+        page.leave_out("page header", " ".join(lines[:count]))
+        del lines[:count]
+    lines = unwrap(lines, width, words) if width else join_cited_headings(lines, words)
     if " |" in text:
         lines = _without_tables(lines, page)
     if not notes:

@@ -4,6 +4,7 @@ import re
 
 from structdb.document import Paragraph, Section
 from structdb.loaders.eurlex import lines as roles
+from structdb.loaders.eurlex.annexes import merge_quoted_annexes
 from structdb.loaders.eurlex.headings import contents_end, is_article_name, is_heading, is_name, number_of
 from structdb.loaders.eurlex.lines import Line
 from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES, Lists, nests
@@ -22,7 +23,7 @@ def build_tree(lines: list[Line], words: Words, has_preamble: bool) -> list[Sect
     """The sections of an act, from the lines under its title."""
     builder = _Builder(lines, words, has_preamble)
     builder.run()
-    return builder.outline.sections
+    return merge_quoted_annexes(builder.outline.sections)
 
 
 class _Builder:

@@ -30,6 +30,23 @@ def unwrap(lines: list[str], width: int, words: Words) -> list[str]:
     return list(map(" ".join, paragraphs))
 
 
+def join_cited_headings(lines: list[str], words: Words) -> list[str]:
+    """In a text that is hardly wrapped, "ANNEX I." may still be the end of the line above it."""
+    joined = lines[:1]
+    for previous, line in pairwise(lines):
+        cut = (
+            line[-1] == "."
+            and len(line) < 20
+            and previous[-1].islower()
+            and 60 <= len(previous) <= WIDEST_WRAP
+        )
+        if cut and (heading := words.heading(line)) and heading.kind == "annex":
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+    return joined
+
+
 def _continues(previous: str, line: str, width: int, words: Words) -> bool:
     if not is_full(previous, line, width):
         return False

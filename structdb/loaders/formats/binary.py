@@ -12,7 +12,7 @@ _NOT_READ = {
     rb"(?s).{8}DUCK@?\0|SQLite format 3\0": "a database, not a document.",
     rb"PAR1[\0-\x1f]": "a Parquet file. Save its rows as JSON Lines.",
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a 7z, RAR or Zstandard archive. Unpack it first.",
-    rb"From: <Saved by|MIME-Version:": "a web archive (MHTML). Save the page as HTML.",
+    rb"bplist00": "a Safari web archive. Save the page as HTML (Page Source).",
     rb"version https://git-lfs": "a Git LFS pointer, not the file itself. Run: git lfs pull",
 }
 

@@ -28,19 +28,23 @@ def read(source: Source, language: str | None) -> Parts | None:
             return read_jats(source, language)
         if root is None or source.suffix in MARKDOWN_SUFFIXES:
             return None
-    return _read_html(source, root, language)
+    if root == "pubmedarticleset":
+        from structdb.loaders.pubmed import read_pubmed
 
-
-def _read_html(source: Source, root: str, language: str | None) -> list[Document]:
+        return read_pubmed(source, language)
     from lxml.html.defs import tags
-
-    from structdb.loaders import eurlex, summaries
 
     if root not in tags and root != "main":
         raise BadInput(
-            f"XML with the root <{root}>, which is not JATS. "
+            f"XML with the root <{root}>, which is not JATS, Formex or TEI. "
             "Download an article's full text as JATS, or an act as HTML."
         )
-    page = eurlex.parse_html(source.data)
+    return read_html(source.data, source.filename, language)
+
+
+def read_html(data: bytes, filename: str, language: str | None, charset: str | None = None) -> list[Document]:
+    from structdb.loaders import eurlex, summaries
+
+    page = eurlex.parse_html(data, charset)
     reader = summaries.read_summary_html if summaries.is_summary_html(page) else eurlex.read_act_html
-    return [reader(page, filename=source.filename, language=language)]
+    return [reader(page, filename=filename, language=language)]

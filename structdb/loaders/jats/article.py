@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from datetime import date
 
-from structdb.document import Document, Edition, Section
+from structdb.document import Document, Edition, Paragraph, Section
 from structdb.errors import BadInput
+from structdb.loaders.dates import date_from_parts, month_number
 from structdb.loaders.headings import bare_title
-from structdb.loaders.jats.inline import flatten, text_of
+from structdb.loaders.jats.inline import flatten, text_of, unescape_tags, words
 from structdb.loaders.jats.prose import Prose
 from structdb.loaders.keys import bare_key, fallback_key
 from structdb.loaders.source import Source
@@ -32,6 +33,13 @@ _LAY_TITLE = re.compile(
     r"|elife digest|significance( statement)?"
 )
 _TEASER_TITLE = re.compile(r"(graphic(al)?|visual|video) abstract|highlights|key (points|messages)")
+_PLACEHOLDER = re.compile(
+    r"\W*(?:n/?a|none|nil|abstract|(?:there is |this \w+ has )?no (?:abstract|summary)[\w ]{0,40}"
+    r"|(?:an? |the )?(?:abstract|summary)?:? ?(?:is )?(?:not |un)"
+    r"(?:available|applicable|required|provided)[\w ]{0,30}"
+    r"|this \w+ does not have an abstract)?\W*",
+    re.IGNORECASE,
+)
 _REGISTRATION = re.compile(r"(\w+ ){0,3}registration( numbers?)?")
 _SUBJECT_TREES = ("Discipline", "System Taxonomy", "hwp-journal-coll")
 _BACK = {
@@ -63,6 +71,8 @@ def _article(article: Element, filename: str, language: str | None) -> Document:
     if meta is None:
         raise BadInput("a JATS article needs <front> and <article-meta>, and this has none.")
     prose = Prose()
+    for element in meta.iterchildren("title-group", "abstract", "kwd-group"):
+        unescape_tags(element)
     title = _title(meta, prose.left_out)
     language = stated_language(article.get(_LANG), language)
     sections = _abstracts(meta, prose, language or "")
@@ -72,7 +82,7 @@ def _article(article: Element, filename: str, language: str | None) -> Document:
         elif part.tag == "back":
             sections += _appendices(part, prose)
         elif part.tag in _BACK:
-            prose.drop(part, _BACK[part.tag])
+            prose.drop(part, "translations" if part.get("article-type") == "translation" else _BACK[part.tag])
     if not title and not sections:
         raise BadInput("the article has no title, abstract or body.")
     try:
@@ -87,7 +97,7 @@ def _article(article: Element, filename: str, language: str | None) -> Document:
         kind="article",
         title=title,
         sections=sections,
-        keywords=_keywords(meta, prose.left_out),
+        keywords=_keywords(meta, language, prose.left_out),
         edition=_edition(article, meta),
         published_on=_date(meta, "epub", "pub", "epub-ppub", "epub-original", "ppub", "collection", None),
         left_out=+prose.left_out,
@@ -113,15 +123,26 @@ def _title(meta: Element, left_out: Counter[str]) -> str:
     group = meta.find("title-group")
     if group is None:
         return ""
+    for call in list(group.iter("xref")):
+        if call.get("ref-type") != "bibr" or len(text_of(call)) < 4:  # "Reply to Smith (2020)" stays
+            call.clear(keep_tail=True)
+    for mark in group.iter("sup"):
+        if (mark.text or "").strip() in ("*", "**", "☆", "★") and not (mark.tail or "").strip():
+            mark.text = ""
     flatten(group, left_out)
-    return ": ".join(filter(None, (_field(group, "article-title"), _field(group, "subtitle"))))
+    parts = (_field(group, name).rstrip("†‡§¶ ") for name in ("article-title", "subtitle"))
+    return ": ".join(filter(None, parts))
 
 
-def _keywords(meta: Element, left_out: Counter[str]) -> list[str]:
+def _keywords(meta: Element, language: str, left_out: Counter[str]) -> list[str]:
     """The authors' keywords, then the narrowest term of each branch of the journal's subject tree."""
     terms = []
-    for group in meta.iterchildren("kwd-group"):
-        if "abbrev" not in (group.get("kwd-group-type") or "").lower():
+    groups = list(meta.iterchildren("kwd-group"))
+    native = _in_language(groups, language)
+    for group in groups:
+        if group not in native:
+            left_out["translations"] += words(group)
+        elif "abbrev" not in (group.get("kwd-group-type") or "").lower():
             flatten(group, left_out)
             terms += group.iter("kwd")
     for tree in meta.iterfind("article-categories/subj-group"):
@@ -132,17 +153,27 @@ def _keywords(meta: Element, left_out: Counter[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(text_of, terms))))
 
 
+def _in_language(elements: list[Element], language: str) -> set[Element]:
+    """Those in the article's language, or all if none is."""
+    return {e for e in elements if (e.get(_LANG) or language).lower().startswith(language)} or set(elements)
+
+
 def _abstracts(meta: Element, prose: Prose, language: str) -> list[Section]:
     sections: list[Section] = []
     found = False
     for element in meta.iterchildren("trans-abstract"):
         prose.drop(element, "translations")
     elements = list(meta.iterchildren("abstract"))
-    native = {e for e in elements if (e.get(_LANG) or language).lower().startswith(language)} or set(elements)
+    native = _in_language(elements, language)
     for element in elements:
         type_ = (element.get("abstract-type") or "").strip().lower()
         section = prose.abstract(element)
         if section is None:
+            continue
+        if _PLACEHOLDER.fullmatch(
+            text := " ".join(n.text for n in section.walk() if isinstance(n, Paragraph))
+        ):
+            prose.left_out["boilerplate"] += len(text.split())
             continue
         # Some publishers put an abstract's heading on its only subsection.
         only = section.children[0] if len(section.children) == 1 else None
@@ -210,14 +241,13 @@ def _edition(article: Element, meta: Element) -> Edition | None:
 
 
 def _date(meta: Element, *types: str | None) -> date | None:
-    """The first valid date of these types; None stands for any. A missing month or day counts as 1."""
+    """The first valid date of these types; None stands for any."""
     elements = meta.findall("pub-date")
     for wanted in types:
         for element in elements:
             if wanted in (element.get("pub-type"), element.get("date-type")) or wanted is None:
                 year, month, day = (element.findtext(name) for name in ("year", "month", "day"))
-                try:
-                    return date(int(year or ""), int(month or 1), int(day or 1))
-                except (ValueError, OverflowError):
-                    continue
+                season = element.findtext("season") or ""  # "May-Aug"
+                if found := date_from_parts(year, month or (season if month_number(season) else None), day):
+                    return found
     return None

@@ -33,6 +33,8 @@ _BETWEEN_CITATIONS = re.compile(f"{_CLOSE}\\s?\\^?([,–−-]?)\\s?{_OPEN}")
 _AFTER_WORD = re.compile(f"(?<=[^\\s.(]){_OPEN}")
 _TEXT_NODES = etree.XPath("descendant::text()", smart_strings=False)
 _CITED_NUMBERS = re.compile(r"\d{1,3}([,–-] ?\d{1,3})*")
+_ESCAPED_TAG = re.compile(r"</?(?:[biup]|em|strong|su[bp]|italic|bold|sc)>|<br ?/?>", re.IGNORECASE)
+_TAG_TEXTS = {"<sup>": "^", **dict.fromkeys(("</p>", "<br>", "<br/>", "<br />"), " ")}
 _MATH_JOINERS = {"msup": ("^",), "mfrac": ("/",), "msub": ("_",), "msubsup": ("_", "^")}
 
 
@@ -85,6 +87,16 @@ def flatten(root: Element, left_out: Counter[str]) -> None:
     for element in inner_first(root, "sup"):
         _superscript(element)
     _bare_citations(root)
+
+
+def unescape_tags(root: Element) -> None:
+    """Some publishers' systems pass HTML through as text: "&lt;i&gt;Ulva&lt;/i&gt;"."""
+    if "</" not in raw_text(root):
+        return
+    for element in root.iter():
+        for part in ("text", "tail"):
+            if "</" in (text := getattr(element, part) or ""):
+                setattr(element, part, _ESCAPED_TAG.sub(lambda tag: _TAG_TEXTS.get(tag[0].lower(), ""), text))
 
 
 def _replace(element: Element, text: str) -> None:
