@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +15,10 @@ from structdb.law.wording import Wording
 from structdb.text.columns import Tokenized
 from structdb.text.language import get_language
 
-_OPENING, _CLOSING = "‘“„«\"'", "’”“»\"'`´"
+_OPENING, _CLOSING = "‘“„«\"'‧", "’”“»\"'`´‧"  # some issues of the Official Journal have ‧ for both
 _INNER_APOSTROPHE = r"(?<=\w)['’](?=\w)|(?<=s)['’](?= [\w -]{1,40}['’](?!\w))"  # ‘workers’ union’
-_IN_TERM = rf"[^{_OPENING}{_CLOSING}]|{_INNER_APOSTROPHE}"
-_QUOTED = rf"[{_OPENING}](?<!\w.) ?([^\W_](?:{_IN_TERM}){{0,120}}+)[{_CLOSING}](?!\w)"
+_IN_TERM = rf"[^{_OPENING}{_CLOSING}]|{_INNER_APOSTROPHE}|“[^“”]{{1,60}}”"
+_QUOTED = rf"[{_OPENING}](?<!\w.) ?(?=[\w“])((?:{_IN_TERM}){{1,120}}+)(?:»|[{_CLOSING}](?!\w))"
 _NOT_TERM = "[^‘“„«;]"
 _TERM = re.compile(_QUOTED)
 _LONGEST_PLAIN_TERM = 8  # words
@@ -47,9 +49,12 @@ class _Patterns:
         article = rf"(?:{words['article']} ?)?"
         self.hereinafter = re.compile(rf"{words['hereinafter']}[,:]? {article}$", re.IGNORECASE)
         self.bracket = re.compile(rf"\({article}$", re.IGNORECASE)
-        self.plain_name = re.compile(rf"\({words['hereinafter']} {article}([^(){_OPENING},]{{2,60}})\)")
+        # Without quotation marks, a name shows by "hereinafter" or by its capital letter.
+        announced = rf"{words['hereinafter']} {article}|{words['unmarked_name']} (?=[A-Z](?:\w* ?){{0,4}}+\))"
+        self.plain_name = re.compile(rf"\((?:{announced})([^(){_OPENING},]{{2,60}})\)")
+        self.scope = re.compile(rf"{words['scope']} ", re.IGNORECASE)
         self.article = re.compile(rf"^{words['article']}(?: |(?<=’))")
-        self.cue: str = words.entries["cue"]
+        self.cues: list[str] = words.entries["cues"]
 
 
 @cache
@@ -79,20 +84,16 @@ class _Reader:
         titled = np.array(
             [bool(title and self.patterns.titles.search(title)) for title in sections.title], bool
         )
-        in_glossary = (titled[document.paragraphs.section] & is_enacted).tolist()
         rows = np.flatnonzero(is_enacted[document.sentences.paragraph])
-        texts, cue = self.texts, self.patterns.cue
-        for sentence, paragraph in zip(
-            rows.tolist(), document.sentences.paragraph[rows].tolist(), strict=True
-        ):
-            text = texts[sentence]
-            # Nearly all sentences end here. Written out, these tests are ten times quicker than a pattern.
-            if (
-                in_glossary[paragraph] or "‘" in text or "«" in text or "„" in text or "“" in text
-                or '"' in text or "'" in text or cue in text
-            ):  # fmt: skip
-                found = dict(self._in_sentence(sentence, paragraph, in_glossary[paragraph]))
-                yield from (Definition(term, text, paragraph, sentence) for term, text in found.items())
+        in_glossary = titled[document.sentence_section[rows]]
+        # Looking for a few fixed strings rules out nearly every sentence, far sooner than a pattern could.
+        texts, may_define = document.sentences.text[rows].tolist(), in_glossary.copy()
+        for cue in self.patterns.cues:
+            may_define |= np.fromiter(map(operator.contains, texts, repeat(cue)), bool, len(texts))
+        for sentence, is_entry in zip(rows[may_define].tolist(), in_glossary[may_define], strict=True):
+            paragraph = int(document.sentences.paragraph[sentence])
+            found = dict(self._in_sentence(sentence, paragraph, is_entry))
+            yield from (Definition(term, text, paragraph, sentence) for term, text in found.items())
 
     def _in_sentence(self, sentence: int, paragraph: int, in_glossary: bool) -> Iterator[tuple[str, str]]:
         text, patterns = self.texts[sentence], self.patterns
@@ -114,8 +115,10 @@ class _Reader:
                 and not self._in_annex(paragraph)
             ):
                 yield from ((patterns.article.sub("", term), text) for term in _terms(match))
-        if patterns.cue in text:
-            yield from ((name, text) for name in patterns.plain_name.findall(text))
+        yield from ((name, text) for name in patterns.plain_name.findall(text))
+        scope = patterns.scope.match(text)
+        if scope and (plain := self._plain_term(text, scope.end())) and not plain["colon"]:
+            yield plain["term"], self._with_sub_points(sentence, paragraph) if text.endswith(":") else text
 
     def _entry(self, text: str, paragraph: int, in_glossary: bool) -> tuple[list[str], int] | None:
         """The terms that open an entry in a list of definitions, and where they end."""
@@ -124,12 +127,19 @@ class _Reader:
                 in_glossary or self.patterns.means.match(text, quoted.end()) or self._is_listed(paragraph)
             )
             return (_terms(quoted), quoted.end()) if is_entry else None
-        plain = self.patterns.plain_term.match(text) if in_glossary else None
-        if not plain or len(plain["term"].split()) > _LONGEST_PLAIN_TERM or _TERM.search(plain["term"]):
+        if not in_glossary or not (plain := self._plain_term(text, 0)):
             return None
         if self.patterns.lead_in.search(text) or (plain["colon"] and not self._is_listed(paragraph)):
             return None
-        return [plain["term"]], plain.end("term")
+        return [plain["term"].rstrip(_CLOSING)], plain.end("term")
+
+    def _plain_term(self, text: str, start: int) -> re.Match[str] | None:
+        """A few words without quotation marks, before "means" or a colon."""
+        plain = self.patterns.plain_term.match(text, start)
+        is_term = (
+            plain and len(plain["term"].split()) <= _LONGEST_PLAIN_TERM and not _TERM.search(plain["term"])
+        )
+        return plain if is_term else None
 
     def _is_listed(self, paragraph: int) -> bool:
         """Whether the paragraph is an item under "the following definitions apply:"."""
