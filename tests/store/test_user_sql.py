@@ -11,8 +11,10 @@ import pytest
 
 import structdb
 from structdb.errors import Note, QueryError, UsageError
+from structdb.web.pages import console
 from tests.documents import add, document
 from tests.reliability.support import python, wait_for
+from tests.web.support import Client
 
 # One call, which no interrupt reaches.
 LONG_CALL = "SELECT levenshtein(repeat('ab', 1000000), repeat('ba', 1000000))"
@@ -210,3 +212,31 @@ def test_a_typo_is_named(filled, engine):
         filled.sql("SELEC 1")
     if engine == "postgres":
         assert len(filled.sql("SELECT FROM sentence")) == 2
+
+
+def test_the_limits_hold_for_a_metric_and_in_the_console(duck, run, tmp_path, monkeypatch):
+    add(duck, document("Fees are due."))
+    monkeypatch.setattr(console, "SECONDS", 0.2)
+    page = Client(duck).raw.get("/sql", query_string={"q": LONG_CALL})
+    assert page.status_code == 400 and "time limit of 0.2 s" in page.text
+    for value, option, said in (
+        (LONG_CALL, "--timeout=0.2", "time limit"),
+        ("SELECT len(range(300000000))", "--memory=250", "memory limit"),
+    ):
+        (tmp_path / "m.sql").write_text(f"SELECT id AS sentence_id, ({value}) AS value FROM sentence")
+        done = run("score", "--sql", tmp_path / "m.sql", option, "--db", duck.database.path)
+        assert done.exit_code == 1 and said in done.output
+    assert is_free(duck) and duck.sql("SELECT * FROM scores").empty
+
+
+def test_threads_share_a_held_store_with_a_writer(filled):
+    filled.database.wait = 60
+
+    def work(number):
+        if number % 4 == 0:
+            add(filled, document(f"Fee {number} is due.", key=f"d{number}"))
+        return filled.sql(f"SELECT {number} AS n FROM sentence").n[0]
+
+    with filled, ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(work, range(8))) == list(range(8))
+        assert len(filled.list()) == 3
