@@ -8,7 +8,7 @@ import shlex
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -73,15 +73,6 @@ class Database:
     def pool(self) -> Pool:
         return pool_of(self.url or str(self.path))
 
-    @contextmanager
-    def holding(self) -> Iterator[None]:
-        """Keep readers open from one operation to the next."""
-        self.pool.count(holders=1)
-        try:
-            yield
-        finally:
-            self.pool.count(holders=-1)
-
     def connect(self, write: bool = False) -> Connection:
         """A connection to whatever is there, store or not."""
         if self.url:
@@ -118,18 +109,11 @@ class Database:
             with connection.engine().connect() as lent:
                 yield lent
 
-    def query(
-        self,
-        sql: str,
-        limits: Limits | None = None,
-        *,
-        tables: Mapping[str, pa.Table] | None = None,
-        views: Mapping[str, str] | None = None,
-    ) -> pa.Table:
+    def query(self, sql: str, limits: Limits) -> pa.Table:
         """`Connection.query`, outside any transaction."""
         with self.pool.lend(Connection, self.connect) as connection:
             self._require_current(connection)
-            return connection.query(sql, limits, tables=tables, views=views)
+            return connection.query(sql, limits)
 
     def revision(self) -> str | None:
         """The store's schema; None where a store could be created."""

@@ -163,6 +163,11 @@ def test_a_query_neither_waits_for_another_nor_outlives_its_process(duck):
     assert is_free(duck)
 
 
+def query_of(store, sql, **relations):
+    with store.database.reading() as db:
+        return db.query(sql, **relations)
+
+
 def test_a_query_sees_given_tables_and_views_in_place_of_the_stored(filled):
     tables = {"extra": pa.table({"position": [0, 1], "weight": [0.1, None], "note": ['"a",\\;%s', None]})}
     views = {
@@ -172,12 +177,12 @@ def test_a_query_sees_given_tables_and_views_in_place_of_the_stored(filled):
     query = "WITH extra AS (SELECT ';' AS mark) SELECT * FROM joined, extra; -- it's over"
     wanted = [{"text": "=1+1 is a sum.", "weight": 0.1, "note": '"a",\\;%s', "mark": ";"}]
     with filled:
-        assert filled.database.query(query, tables=tables, views=views).to_pylist() == wanted
+        assert query_of(filled, query, tables=tables, views=views).to_pylist() == wanted
         with filled.database.writing() as db:
             assert db.query(query, tables=tables, views=views).to_pylist() == wanted
             with db.transaction():
                 assert db.allocate("run", 1) == 1
-        nulls = filled.database.query("SELECT * FROM extra WHERE position = 1", tables=tables)
+        nulls = query_of(filled, "SELECT * FROM extra WHERE position = 1", tables=tables)
         assert nulls.to_pylist() == [{"position": 1, "weight": None, "note": None}]
         assert len(filled.sql("SELECT * FROM sentence")) == 2
 
@@ -187,9 +192,9 @@ def test_a_hidden_table_is_not_reached_by_its_full_name(filled):
     path = filled.database.path
     for prefix in (f'"{path.stem}".main', path.stem) if path else ("public", '"public" '):
         with pytest.raises(QueryError, match="write sentence in place of"):
-            filled.database.query(f"SELECT * FROM {prefix}.sentence", views=views)
+            query_of(filled, f"SELECT * FROM {prefix}.sentence", views=views)
     for name in ("main.sentence", "query_table('sentence')") if path else ("SENTENCE",):
-        assert len(filled.database.query(f"SELECT * FROM {name}", views=views)) == 0
+        assert len(query_of(filled, f"SELECT * FROM {name}", views=views)) == 0
 
 
 def test_every_type_of_duckdb_can_be_printed(duck, run):
