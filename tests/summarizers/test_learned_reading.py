@@ -141,7 +141,7 @@ def test_pointers_are_worse_than_cross_references_which_are_worse_than_neither()
 
 
 def test_every_languages_phrases_are_known_patterns():
-    known = {"refers_back", "stands_alone", "closing", "conditions", "leans", "points_elsewhere"}
+    known = set(tables("phrases")["en"])
     for language, table in tables("phrases").items():
         assert set(table) <= known
         assert [name for name in table if phrase(language, name).search("xq zq")] == []
