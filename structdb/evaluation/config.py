@@ -136,7 +136,8 @@ class ExperimentConfig(CorpusConfig):
             "seed": self.seed,
             "features": ",".join(self.features),
             "metrics": ",".join(
-                sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if not p.metric.is_builtin)
+                # The release settles a built-in metric's values, unless it reads the whole store.
+                sorted(f"{m.name}@{m.version}" for m, *_ in plan.metrics if not (m.is_builtin and m.function))
             ),
             "models": ",".join(sorted(model.fingerprint() for model in self.fixed_models)),
             "encoder": self.encoder_for(plan),

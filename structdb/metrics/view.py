@@ -107,4 +107,6 @@ def _stop_list(source: FilePath | Iterable[str]) -> frozenset[str]:
             source = read_text(source).splitlines()
         except BadInput as error:
             raise UsageError(f"--stopwords takes keep, drop or a file of words. {error}") from None
-    return frozenset(words(" ".join(line for line in source if not line.lstrip().startswith("#"))))
+    return frozenset(
+        words(" ".join(line.partition("|")[0] for line in source if not line.lstrip().startswith("#")))
+    )

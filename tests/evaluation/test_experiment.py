@@ -9,8 +9,8 @@ import structdb
 from structdb.errors import NotFound, StructdbError, UsageError
 from structdb.evaluation.batch import BatchEvaluator
 from structdb.metrics import scoring
-from structdb.metrics.library.structextsum import FEATURES
 from structdb.store.documents import loading
+from structdb.summarizers.methods.structextsum import FEATURES
 from structdb.text.tokens import words
 from tests.documents import add, document
 

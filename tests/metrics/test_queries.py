@@ -87,7 +87,7 @@ def test_a_stored_query_follows_the_view_that_it_is_used_under(duck):
 
 
 def test_collection_tfidf_follows_the_collection(store, tmp_path):
-    add(store, document("Cats chase cats.", "Dogs bark.", key="a"), paper("b", "Dogs sleep."))
+    add(store, document("Cats chase cats.", "Dogs bark.", key="a"), paper("b", "Dogs sleep on and on."))
     add(store, document("Cats bark.", key="c"), collection="other")
     # Of a's five terms, "cat" is two and stands twice in the first unit. Only "dog" is in both documents.
     alone = pytest.approx([(2 * 2 + 1) / 5 * math.log(2), 1 / 5 * math.log(2)])
@@ -96,7 +96,9 @@ def test_collection_tfidf_follows_the_collection(store, tmp_path):
     add(store, document("Cats purr.", key="d"))
     rare, common = math.log(3) / 5, math.log(3 / 2) / 5
     assert values(store, "collection_tfidf", "a") == pytest.approx([4 * common + rare, common + rare])
+    first = store.experiment(methods="metric:collection_tfidf").signature
     store.remove("d")
+    assert store.experiment(methods="metric:collection_tfidf").signature != first
     assert values(store, "collection_tfidf", "a") == alone
     (tmp_path / "loose.txt").write_text("The cats of this town are known to chase all of the mice.")
     with pytest.raises(StructdbError, match="stored document"):

@@ -34,7 +34,7 @@ def papers(count=4):
 
 def test_views_change_the_values_and_are_stored_side_by_side(store, tmp_path):
     add(store, document(*PAPER))
-    (tmp_path / "stop.txt").write_bytes(b"\xef\xbb\xbfCATS\r\n\r\ncat\r\n")
+    (tmp_path / "stop.txt").write_bytes(b"\xef\xbb\xbfCATS\r\n | dogs\r\n\r\ncat | not the moon\r\n")
     # Each is the sum of the kept terms' frequencies, over the highest sum.
     expected = [
         ({}, [1, 4 / 7, 3 / 7]),

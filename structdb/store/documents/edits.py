@@ -9,6 +9,7 @@ from structdb.document import REFERENCE_KINDS
 from structdb.errors import StoreError
 from structdb.store.documents.removal import (
     delete_documents,
+    drop_query_scores,
     drop_score_sets,
     forget_references,
     references_touching,
@@ -32,6 +33,7 @@ def link(db: Connection, summary_id: int, works: list[str]) -> None:
         own = f"FROM summary_source WHERE {in_ranges('section_id', sections)}"
         if db.column(f"SELECT work_key {own} ORDER BY section_id, position") != works * len(sections):
             forget_references(db, sections)
+            drop_query_scores(db)
             db.rows(f"DELETE {own}")
             add_links(db, dict.fromkeys(sections, works))
 
@@ -54,6 +56,7 @@ def set_tags(db: Connection, document_ids: Sequence[int], tags: np.ndarray, tagg
         db.rows(f"DELETE {rows}")
         db.append("token_sentence", tokens.append_column(pa.field("pos", pa.string()), strings(tags)))
 
+        drop_query_scores(db)
         references = in_ranges("reference_id", references_touching(db, document_ids))
         drop_score_sets(
             db,

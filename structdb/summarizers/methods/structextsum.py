@@ -6,11 +6,22 @@ from functools import partial
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.library.structextsum import FEATURES, LABEL
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Settings, method
 from structdb.summarizers.selection import Selection
 from structdb.summarizers.training import Example, Training
+
+FEATURES = (
+    "sentence_order",
+    "article_order",
+    "order_in_article",
+    "chapter_order",
+    "order_in_chapter",
+    "stopword_ratio",
+    "tfidf",
+    "word_count",
+)
+LABEL = "rouge1_label"
 
 
 def _matrix(view: DocumentView, features: Sequence[str]) -> np.ndarray:
