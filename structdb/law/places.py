@@ -1,0 +1,134 @@
+"""Places: how a reader cites a paragraph, and what a typed place means."""
+
+import re
+
+from structdb.law.labels import ROMAN
+from structdb.law.provisions import DIVISIONS, PREFIXES, is_within, provision_ids, section_ids
+from structdb.law.references.amendments import Amendments
+from structdb.law.references.marks import lexicon
+from structdb.law.references.mentions import MarkedText
+from structdb.law.references.phrases import ARTICLE, grammar
+from structdb.text.columns import Tokenized
+from structdb.text.language import get_language
+from structdb.text.normalize import normalize
+
+_NUMBERED = re.compile(r"\(?\d+[^\W\d]*[.)]|\(\d+[^\W\d]*\)")
+_CITABLE = re.compile(r"\w[\w.]*")
+_KINDS = {prefix: kind for kind, prefix in PREFIXES.items()} | {"att": "attachment"}
+_UNNUMBERED = {"tit": "Title", "pbl": "Preamble", "fnp": "Final", "txt": "Text"}
+_ID = re.compile(rf"(?:(?:{'|'.join(_KINDS)})_[\w-]+|{'|'.join(_UNNUMBERED)})(?:\.[\w-]+)*")
+_WORD_BEFORE_NUMBER = re.compile(r"^([^\W\d]+\.?)(?=\d)")
+
+
+def _bracketed(label: str | None) -> str:
+    found = _CITABLE.search(label or "")
+    return f"({found[0].rstrip('.')})" if found else ""
+
+
+def places(document: Tokenized) -> list[str]:
+    """For each paragraph: "Article 5(1)(a)", "Recital 12", "ANNEX I(3)" or "Methods > Participants".
+
+    Quoted text also names its place in the amended act: "Article 1(5)(a), new Article 20a(1)".
+    """
+    sections, paragraphs = document.sections, document.paragraphs
+    article = document.nearest(sections.kind == "article").tolist()
+    annex = document.nearest(sections.kind == "annex").tolist()
+    names = [
+        sections.label[own] if own >= 0 and annex[i] < 0 and sections.label[own] else sections.path[i]
+        for i, own in enumerate(article)
+    ]
+    is_act = document.info.kind == "act"
+    ids = provision_ids(document) if is_act else []
+    changes = Amendments(MarkedText(document)).changes if is_act and "quote" in paragraphs.kind else {}
+    result: list[str] = []
+    by_id: dict[tuple[int, str], str] = {}
+    numbered = (-1, "")  # a numbered paragraph of an article runs on until the next one
+    for row, (section, kind, label, lead_in) in enumerate(
+        zip(paragraphs.section.tolist(), paragraphs.kind, paragraphs.label, paragraphs.lead_in.tolist(), strict=True)
+    ):
+        if kind == "heading":
+            place = names[section]
+        elif kind == "recital" and _bracketed(label):
+            place = f"Recital {_bracketed(label)[1:-1]}"
+        elif lead_in >= 0 and kind == "quote":  # its labels belong to the act that it is quoted from
+            place = result[lead_in]
+        elif lead_in >= 0:
+            place = result[lead_in] + _bracketed(label)
+        elif article[section] >= 0 and kind != "quote" and _NUMBERED.fullmatch(label or ""):
+            place = names[section] + _bracketed(label)
+            numbered = (section, place)
+        else:
+            place = numbered[1] if numbered[0] == section else names[section]
+            place += "" if kind == "quote" else _bracketed(label)
+        if is_act and kind != "quote":  # text without a label stands where the provision that it continues does
+            first = by_id.setdefault((section, ids[row]), place)
+            place = place if label else first
+        elif row in changes and changes[row].provision:
+            new = get_language(document.info.language).data["references"].get("new", "new")
+            place += f", {new} {format_place(changes[row].provision, document.info.language)}"
+        result.append(place)
+    return result
+
+
+def format_place(provision: str, language: str = "en") -> str:
+    """An id as a place: "Article 17(1)(a)" for `art_17.1.a`, "Annex II, Part A(3)" for `anx_2.prt_a.3`."""
+    words = get_language(language).data["acts"]
+    place = ""
+    for part in provision.split("."):
+        prefix, _, number = part.partition("_")
+        if prefix not in _KINDS or not number:
+            place += f", {_UNNUMBERED[part]}" if part in _UNNUMBERED else f"({part})"
+            continue
+        digits = re.match(r"\d+", number)
+        if prefix in ("anx", "prt", "tis", "cpt") and digits and 0 < int(digits[0]) < len(ROMAN):
+            number = ROMAN[int(digits[0])].upper() + number[digits.end() :]
+        word = words.get(_KINDS[prefix], [_KINDS[prefix].capitalize()])[0]
+        number = number if digits else number.upper()
+        place += f", {number}. {word}" if words.get("number_first") else f", {word} {number}"
+    return place.removeprefix(", ")
+
+
+def parse_place(text: str, language: str = "en") -> str | None:
+    """The id of one place, typed in this language or in English, or as an id. None if it is none of these."""
+    text = normalize(text).rstrip(".")
+    if _ID.fullmatch(text.lower()):
+        return text.lower()
+    if text.title() in _UNNUMBERED.values():
+        return next(name for name, word in _UNNUMBERED.items() if word == text.title())
+    text = _WORD_BEFORE_NUMBER.sub(r"\1 ", text)
+    for code in dict.fromkeys((language, "en")):
+        tokens, marks = lexicon(code).read(text)
+        for at in range(1, len(tokens)):  # people type "annex ii" and "point a"
+            if marks[at - 1] in "XYQICEU" and marks[at] in "_ao" and lexicon(code).mark(tokens[at].upper()) == "v":
+                tokens[at], marks = tokens[at].upper(), f"{marks[:at]}v{marks[at + 1 :]}"
+            elif marks[at - 1] == "T" and tokens[at].isalpha():
+                marks = f"{marks[:at]}a{marks[at + 1 :]}"
+        found = grammar(code).phrase.fullmatch(marks)
+        phrase = grammar(code).parse(tokens, found) if found else None
+        if phrase and len(phrase.targets) == 1 and not phrase.source:
+            (target,) = phrase.targets
+            if target.rank <= ARTICLE and not target.anchor:
+                return target.provision
+    return None
+
+
+def paragraphs_at(document: Tokenized, provision: str) -> list[int]:
+    """The paragraphs of a provision or division, with all that is in it. Empty if the act has no such place.
+
+    A division may be named without those around it, if only one has that number.
+    """
+    if document.info.kind != "act":
+        return []
+    ids = provision_ids(document)
+    if provision.startswith(DIVISIONS):
+        names = section_ids(document)
+        alike = {name for name in names if name.startswith(DIVISIONS) and name.endswith("." + provision)}
+        if provision not in names and len(alike) == 1:
+            provision = alike.pop()
+    if provision == "pbl":
+        return [row for row, name in enumerate(ids) if name.startswith(("pbl", "rct_"))]
+    inside = [is_within(name, provision) for name in section_ids(document)]
+    for section, parent in enumerate(document.sections.parent.tolist()):
+        inside[section] = inside[section] or (parent >= 0 and inside[parent])
+    sections = document.paragraphs.section.tolist()
+    return [row for row, name in enumerate(ids) if inside[sections[row]] or is_within(name, provision)]
