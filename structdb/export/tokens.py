@@ -11,7 +11,7 @@ import numpy as np
 from structdb import ragged
 from structdb.export.passage import Passage
 from structdb.export.sources import DocumentFormat
-from structdb.text.places import places
+from structdb.law.places import places
 from structdb.text.stemmers import stem_words
 from structdb.text.tokens import Vocabulary
 

@@ -44,7 +44,13 @@ def places(document: Tokenized) -> list[str]:
     by_id: dict[tuple[int, str], str] = {}
     numbered = (-1, "")  # a numbered paragraph of an article runs on until the next one
     for row, (section, kind, label, lead_in) in enumerate(
-        zip(paragraphs.section.tolist(), paragraphs.kind, paragraphs.label, paragraphs.lead_in.tolist(), strict=True)
+        zip(
+            paragraphs.section.tolist(),
+            paragraphs.kind,
+            paragraphs.label,
+            paragraphs.lead_in.tolist(),
+            strict=True,
+        )
     ):
         if kind == "heading":
             place = names[section]
@@ -60,7 +66,9 @@ def places(document: Tokenized) -> list[str]:
         else:
             place = numbered[1] if numbered[0] == section else names[section]
             place += "" if kind == "quote" else _bracketed(label)
-        if is_act and kind != "quote":  # text without a label stands where the provision that it continues does
+        if (
+            is_act and kind != "quote"
+        ):  # text without a label stands where the provision that it continues does
             first = by_id.setdefault((section, ids[row]), place)
             place = place if label else first
         elif row in changes and changes[row].provision:
@@ -99,7 +107,11 @@ def parse_place(text: str, language: str = "en") -> str | None:
     for code in dict.fromkeys((language, "en")):
         tokens, marks = lexicon(code).read(text)
         for at in range(1, len(tokens)):  # people type "annex ii" and "point a"
-            if marks[at - 1] in "XYQICEU" and marks[at] in "_ao" and lexicon(code).mark(tokens[at].upper()) == "v":
+            if (
+                marks[at - 1] in "XYQICEU"
+                and marks[at] in "_ao"
+                and lexicon(code).mark(tokens[at].upper()) == "v"
+            ):
                 tokens[at], marks = tokens[at].upper(), f"{marks[:at]}v{marks[at + 1 :]}"
             elif marks[at - 1] == "T" and tokens[at].isalpha():
                 marks = f"{marks[:at]}a{marks[at + 1 :]}"

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from structdb.law.places import places
 from structdb.law.provisions import article_of, provision_ids
 from structdb.law.wordmarks import Span, changed_words, same_wording, without_typography
 from structdb.text.columns import Tokenized
 from structdb.text.pipeline import paragraph_texts
-from structdb.text.places import places
 
 _DELETION = re.compile(" ?—{3,}")  # what a consolidation prints in place of deleted words
 

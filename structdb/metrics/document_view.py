@@ -13,12 +13,12 @@ import numpy as np
 
 from structdb import ragged
 from structdb.errors import StructdbError
+from structdb.law.places import places
 from structdb.metrics.hiding import without_summaries
 from structdb.metrics.registry import Metric, get_feature
 from structdb.metrics.view import View
 from structdb.overlap import Ids
 from structdb.text.columns import Tokenized
-from structdb.text.places import places
 from structdb.text.stemmers import stem_words
 from structdb.text.tokens import Vocabulary, number_strings
 

@@ -2,9 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structdb.document import Document, Paragraph, Section
+from structdb.law.places import places
 from structdb.text.normalize import normalize
 from structdb.text.pipeline import rebuild, tokenize_documents
-from structdb.text.places import places
 from structdb.text.tokens import KINDS, MAX_TOKEN_LENGTH, first_words, tokenize, words
 from tests.documents import document
 

@@ -41,7 +41,7 @@ def quoted_tokens(marks: str) -> list[range]:
 
 
 def title_relations(marks: str, mentions: list[Mention]) -> list[str]:
-    """The relation of each mention in a title such as "... amending Directive A and repealing Directive B"."""
+    """The relation of each mention in a title: "... amending Directive A and repealing Directive B"."""
     relations, current, position = [], "cites", 0
     for mention in mentions:
         verbs = _TITLE_VERB.findall(marks, position, mention.first)
@@ -96,7 +96,9 @@ class Amendments:
         works: list[str] = []
         for sentence in self._sentences(paragraph)[:1]:
             mentions = self._text.mentions(sentence)
-            for mention, relation in zip(mentions, title_relations(self._text.marks(sentence), mentions), strict=True):
+            for mention, relation in zip(
+                mentions, title_relations(self._text.marks(sentence), mentions), strict=True
+            ):
                 if relation == "amends":
                     works += filter(None, mention.phrase.works)
         return works
@@ -140,16 +142,24 @@ class Amendments:
         verb = self._verb(marks)
         if verb < 0 and not is_item and row not in self._quoting:
             return None
-        relation = "repeals" if marks[verb] == "Z" and verb >= 0 else outer.relation if outer and verb < 0 else "amends"
+        relation = (
+            "repeals"
+            if marks[verb] == "Z" and verb >= 0
+            else outer.relation
+            if outer and verb < 0
+            else "amends"
+        )
         mentions = [m for m in self._text.mentions(sentence) if marks[m.first] != "<"]
         cited = [m for m in mentions if m.phrase.works]
         before = [m for m in cited if m.first < verb] or cited
         subjects: list[Mention] = []
         for mention in before:
             is_subject = _SUBJECT_STARTS.search(marks, max(0, mention.first - 4), mention.first)
-            if subjects and _COORDINATED.search(marks, subjects[-1].last, mention.first):
-                subjects.append(mention)
-            elif is_subject and not re.search("M[vgpoj]+$", marks[: mention.first]) and (not subjects or verb >= 0):
+            if (subjects and _COORDINATED.search(marks, subjects[-1].last, mention.first)) or (
+                is_subject
+                and not re.search("M[vgpoj]+$", marks[: mention.first])
+                and (not subjects or verb >= 0)
+            ):
                 subjects.append(mention)
         shows_text = bool(quoted) or marks.endswith(":") or row in self._quoting
         if not subjects and not (outer and outer.work) and relation == "amends":
@@ -222,5 +232,7 @@ class _Quotation:
             styles[-1] = "a"
         if style in styles:
             nested_number = style == "1" and len(parts) == 1 and styles.count("1") > 1
-            del labels[len(styles) - 1 - styles[::-1].index(style) if nested_number else styles.index(style) :]
+            del labels[
+                len(styles) - 1 - styles[::-1].index(style) if nested_number else styles.index(style) :
+            ]
         labels += parts

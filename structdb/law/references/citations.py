@@ -46,14 +46,16 @@ def work_keys(tokens: Sequence[str], marks: str) -> list[str | None]:
     return keys
 
 
-def _work_key(letter: str, first: str, second: str, has_sign: bool, community: str, bracketed: bool) -> str | None:
+def _work_key(
+    letter: str, first: str, second: str, has_sign: bool, community: str, bracketed: bool
+) -> str | None:
     leading, trailing = _year(first), _year(second)
     if trailing and (trailing >= _RENUMBERED or (community in _UNION and trailing < 2009)):
         trailing = None
     if letter == "R":
         recent = leading is not None and leading >= _RENUMBERED
         year_last = not recent or (trailing and (has_sign or (community and not bracketed)))
-    elif letter == "E" and not community or letter == "D" and not community and (has_sign or not leading):
+    elif (letter == "E" and not community) or (letter == "D" and not community and (has_sign or not leading)):
         return None  # "Decision No 1/95" is one of a joint body
     else:
         year_last = trailing and (not leading or (has_sign and letter in "DH"))

@@ -2,8 +2,8 @@
 
 Units: A article, P paragraph, S subparagraph, T point, R recital, X annex, Y appendix, Q part, I title,
 C chapter, E section, U subsection. Kinds of act: r, l, d, h, f, q; i is any other instrument.
-Values: n number, v capital numeral or letter, a small letter, b "bis", 1 ordinal, 2 cardinal, k an act's number.
-`ROLES` has the other words. c is an abbreviation in capitals, K a capitalised word and _ anything else.
+Values: n number, v capital numeral or letter, a small letter, b "bis", 1 ordinal, 2 cardinal, k an act's
+number. `ROLES` has the other words. c is an abbreviation in capitals, K a capitalised word, _ anything else.
 """
 
 import re

@@ -63,7 +63,10 @@ class MarkedText:
         mentions = self._mentions[sentence] = []
         for found in self._grammar.phrase.finditer(self.marks(sentence)):
             first, last = found.span()
-            start, end = offsets[base + first] - origin, offsets[base + last - 1] + lengths[base + last - 1] - origin
+            start, end = (
+                offsets[base + first] - origin,
+                offsets[base + last - 1] + lengths[base + last - 1] - origin,
+            )
             text = whole[start:end]
             if (phrase := parsed.get(text)) is None:
                 if len(parsed) > _REMEMBERED:

@@ -10,9 +10,12 @@ from structdb.law.provisions import spelled_number
 from structdb.law.references.citations import CITATION, CITATION_NUMBER_FIRST, work_keys
 from structdb.law.references.marks import lexicon
 
-ANNEX, APPENDIX, PART, TITLE, CHAPTER, SECTION, SUBSECTION, ARTICLE, PARAGRAPH, SUBPARAGRAPH, POINT = range(11)
+ANNEX, APPENDIX, PART, TITLE, CHAPTER, SECTION, SUBSECTION = range(7)
+ARTICLE, PARAGRAPH, SUBPARAGRAPH, POINT = range(7, 11)
 _RANKS = dict(zip("XYQICEUAPST", range(11), strict=True)) | {"R": ARTICLE}
-_PREFIXES = dict(zip("XYQICEUAR", "anx app prt tis cpt sct sbs art rct".split(), strict=True))
+_PREFIXES = dict(
+    zip("XYQICEUAR", ["anx", "app", "prt", "tis", "cpt", "sct", "sbs", "art", "rct"], strict=True)
+)
 _LONGEST_RANGE = 300
 _MOST_TARGETS = 1000
 
@@ -24,7 +27,7 @@ _VALUE = re.compile(r"\(?[nva12]b{0,2}v?\)?|[-,&]")
 
 
 def _list(value: str) -> str:
-    """Values with commas, "and" and "to". A number after a last comma is taken only before more of the phrase."""
+    """Values with commas, "and" and "to". A number after a comma counts only before more of the phrase."""
     return rf"{value}(?:\.?(?:,?&{{1,2}}|-{{1,2}}){value}|\.?,{value}(?=\.?[-,&.;:o)APSTX]|$)){{0,80}}"
 
 
@@ -74,7 +77,8 @@ class Grammar:
         if words.act_first:
             phrase = rf"(?=[^-_,&opg~K])(?:{source})?(?:(?![,&]){steps})?(?(act)|(?(steps)|(?!)))"
         else:
-            phrase = rf"(?=[APSTRXYQICEU1tzjrldhfqvn]){steps}?+(?:(?(steps){_OF}|(?![tz]))(?:{source})|(?(steps)|(?!)))"
+            ending = rf"(?(steps){_OF}|(?![tz]))(?:{source})|(?(steps)|(?!))"
+            phrase = rf"(?=[APSTRXYQICEU1tzjrldhfqvn]){steps}?+(?:{ending})"
         self.phrase = re.compile(phrase)
 
     def parse(self, tokens: Sequence[str], found: re.Match[str]) -> Phrase:
@@ -132,7 +136,9 @@ class Grammar:
         name = ".".join(label_parts(written, self.language))
         if not name:
             return ()
-        inner = Level(PARAGRAPH if name[0].isdigit() and last[-1:] and last[-1].rank == ARTICLE else POINT, name, False)
+        inner = Level(
+            PARAGRAPH if name[0].isdigit() and last[-1:] and last[-1].rank == ARTICLE else POINT, name, False
+        )
         if not joint:
             return (*last, inner)
         if bracketed and len(last) > 1:
@@ -142,7 +148,7 @@ class Grammar:
             alike = [at for at, other in enumerate(styles, 1) if other == style] or [
                 at for at, other in enumerate(styles, 1) if "1" not in (other, style)
             ]
-            if alike or not name[0].isdigit() and prefix:
+            if alike or (not name[0].isdigit() and prefix):
                 at = alike[-1] if alike else len(last)
                 return (*last[:at], inner._replace(rank=last[at].rank if alike else POINT))
         if prefix:
@@ -170,7 +176,7 @@ def _split_name(name: str) -> tuple[str, str]:
 
 
 class _Paths:
-    """Joins the steps of a phrase, which may go down ("Article 6, point (a)") or up ("point (a) of Article 6")."""
+    """Joins the steps of a phrase: down ("Article 6, point (a)") or up ("point (a) of Article 6")."""
 
     def __init__(self) -> None:
         self.done: list[Path] = []
@@ -210,9 +216,11 @@ class _Paths:
             while first and len(done[first - 1]) == 1 and _same_style(done[first - 1][0], done[-1][0]):
                 first -= 1
         else:
-            while first and (done[first - 1][0].rank == rank or min(done[first - 1][0].rank, rank) > PARAGRAPH):
+            while first and (
+                done[first - 1][0].rank == rank or min(done[first - 1][0].rank, rank) > PARAGRAPH
+            ):
                 first -= 1
-        shared = [path for path in step if len(path) == len(outer) == 1] or [outer]
+        shared: list[Path] = [path for path in step if len(path) == len(outer) == 1] or [outer]
         done[first:] = [above + path for above in shared for path in done[first:]][:_MOST_TARGETS]
         done += [path for path in step if path not in shared]
 
@@ -225,7 +233,11 @@ def _goes_up(joint: str, inner: int, outer: int) -> bool:
     if "&" in joint:
         return False
     if "o" in joint:
-        return outer < inner or outer == inner == POINT or (PART <= min(inner, outer) and outer < ARTICLE > inner)
+        return (
+            outer < inner
+            or outer == inner == POINT
+            or (min(inner, outer) >= PART and outer < ARTICLE > inner)
+        )
     return outer < inner and "," not in joint and (not joint or (outer <= APPENDIX and inner != PARAGRAPH))
 
 

@@ -78,7 +78,9 @@ class Resolver:
             for at, mention in enumerate(mentions):
                 places = self._resolve(mention, marks, row, kind, sentence)
                 self._places += places
-                relation = relations[at] if relations else self._amendments.objects.get((sentence, mention.first))
+                relation = (
+                    relations[at] if relations else self._amendments.objects.get((sentence, mention.first))
+                )
                 for work, provision in places:
                     yield CrossReference(
                         row, sentence, mention.start, mention.end, mention.text,
@@ -92,7 +94,11 @@ class Resolver:
             if not self._acts or not _IN_TITLE.search(marks, max(0, mention.first - 3), mention.first):
                 self._acts.append((phrase.kind, phrase.works[0] if len(phrase.works) == 1 else None))
             whole: list[Place] = [(work, None) for work in phrase.works[bool(targets) :] if work]
-            return self._in_act(phrase.works[0], mention, row, kind, sentence, marks) + whole if targets else whole
+            return (
+                self._in_act(phrase.works[0], mention, row, kind, sentence, marks) + whole
+                if targets
+                else whole
+            )
         if not targets:
             return []
         if phrase.source == "that":
@@ -103,13 +109,17 @@ class Resolver:
                 marks[mention.first - 1] == "s" or re.search("[ki]", marks[: mention.first])
             )
             if refers_back or kind == "citation" or _THEREOF.match(marks, mention.last):
-                return self._in_act(self._antecedent(mention, marks, sentence), mention, row, kind, sentence, marks)
+                return self._in_act(
+                    self._antecedent(mention, marks, sentence), mention, row, kind, sentence, marks
+                )
             if self._is_foreign(mention, marks):
                 self._acts.append(("i", None))
                 return self._in_act(None, mention, row, kind, sentence, marks)
         return self._unsourced(mention, targets, marks, row, kind, sentence)
 
-    def _in_act(self, work: str | None, mention: Mention, row: int, kind: str, sentence: int, marks: str) -> list[Place]:
+    def _in_act(
+        self, work: str | None, mention: Mention, row: int, kind: str, sentence: int, marks: str
+    ) -> list[Place]:
         """The places of a phrase that names its act. "Paragraph 1 and Article 5 of ..." starts at home."""
         targets = mention.phrase.targets
         home = 0
@@ -119,7 +129,9 @@ class Resolver:
             self._places.append(("", None))
             return [(work, None)] if work and mention.phrase.works else []
         places = self._unsourced(mention, targets[:home], marks, row, kind, sentence) if home else []
-        theirs = [target.provision for target in targets[home:] if target.rank <= ARTICLE and not target.anchor]
+        theirs = [
+            target.provision for target in targets[home:] if target.rank <= ARTICLE and not target.anchor
+        ]
         self._foreign.update(provision.partition(".")[0] for provision in theirs)
         if work is None:
             self._places.append(("", None))
@@ -136,9 +148,15 @@ class Resolver:
         if len(works) != 1:
             return None
         # A citation goes on with the act's own title, which may name a treaty.
-        is_citation = self._document.paragraphs.kind[self._document.sentences.paragraph[sentence]] == "citation"
+        is_citation = (
+            self._document.paragraphs.kind[self._document.sentences.paragraph[sentence]] == "citation"
+        )
         if is_citation:
-            return works.pop() if "i" not in marks[: earlier[0].first] and not _OF_SOMETHING.match(marks, mention.last) else None
+            return (
+                works.pop()
+                if "i" not in marks[: earlier[0].first] and not _OF_SOMETHING.match(marks, mention.last)
+                else None
+            )
         return None if re.search("[irld]", marks[earlier[-1].last : mention.first]) else works.pop()
 
     def _is_foreign(self, mention: Mention, marks: str) -> bool:
@@ -188,8 +206,12 @@ class Resolver:
         for work, provision in reversed(self._places[-8:]):
             if not work:
                 break
-            outer = provision and (article_of(provision) if targets[0].rank == ARTICLE else provision.partition(".")[0])
-            if outer and (targets[0].rank == ARTICLE or (targets[0].rank == ANNEX and outer.startswith("anx"))):
+            outer = provision and (
+                article_of(provision) if targets[0].rank == ARTICLE else provision.partition(".")[0]
+            )
+            if outer and (
+                targets[0].rank == ARTICLE or (targets[0].rank == ANNEX and outer.startswith("anx"))
+            ):
                 return [(work, f"{outer}.{t.provision}") for t in targets if t.anchor == "that"]
         return []
 
@@ -199,7 +221,11 @@ class Resolver:
         inherited = self._amendments.inherited.get(row)
         place = inherited.provision if inherited and inherited.work == change.work else ""
         for earlier in self._text.mentions(sentence):
-            if earlier.first < mention.first and earlier.phrase.targets and (sentence, earlier.first) in self._amendments.objects:
+            if (
+                earlier.first < mention.first
+                and earlier.phrase.targets
+                and (sentence, earlier.first) in self._amendments.objects
+            ):
                 place = below(place, earlier.phrase.targets[0])
         return [(change.work, found) for target in mention.phrase.targets if (found := below(place, target))]
 
@@ -217,13 +243,28 @@ class Resolver:
                     break
         elif target.rank < ARTICLE and not here.startswith("anx"):
             around = [*_outward(self._divisions.get(article_of(here) or "", "")), ""]
-            if found := [name for outer in around if (name := f"{outer}.{provision}".lstrip(".")) in existing]:
+            if found := [
+                name for outer in around if (name := f"{outer}.{provision}".lstrip(".")) in existing
+            ]:
                 return found[0]
-            if len(found := [name for name in existing if name.endswith("." + provision) and name.startswith(DIVISIONS)]) == 1:
+            if (
+                len(
+                    found := [
+                        name
+                        for name in existing
+                        if name.endswith("." + provision) and name.startswith(DIVISIONS)
+                    ]
+                )
+                == 1
+            ):
                 return found[0]
         elif target.rank in (ARTICLE, PARAGRAPH) and (article := article_of(here)):
             if target.anchor or f"{article}.{provision.partition('.')[0]}" in existing:
-                return f"{article}.{provision}" if target.rank == ARTICLE or not target.anchor else self._nearest(provision, here)
+                return (
+                    f"{article}.{provision}"
+                    if target.rank == ARTICLE or not target.anchor
+                    else self._nearest(provision, here)
+                )
         else:
             scope = here.partition(".")[0] if target.rank == ANNEX and here.startswith("anx") else here
             return self._nearest(provision, scope)
@@ -232,7 +273,9 @@ class Resolver:
 
     def _nearest(self, provision: str, here: str) -> str | None:
         """The closest list around `here` that has this point."""
-        return next((name for outer in _outward(here) if (name := f"{outer}.{provision}") in self._existing), None)
+        return next(
+            (name for outer in _outward(here) if (name := f"{outer}.{provision}") in self._existing), None
+        )
 
     def _as_numbered(self, provision: str) -> str:
         """An annex is cited as "Section 2" or "Part A" also where its heading is a bare "2." or "A."."""
@@ -258,7 +301,9 @@ class Resolver:
     def _divisions(self) -> dict[str, str]:
         """The division that each article is in."""
         ids = section_ids(self._document)
-        return {ids[at]: ids[parent] for at, parent in enumerate(self._document.sections.parent) if parent >= 0}
+        return {
+            ids[at]: ids[parent] for at, parent in enumerate(self._document.sections.parent) if parent >= 0
+        }
 
     @cached_property
     def _is_amending(self) -> bool:
@@ -267,7 +312,9 @@ class Resolver:
             return False
         changes = self._amendments.changes
         articles = {article_of(name) for name in self._existing if name.startswith("art_")}
-        amending = {article_of(self._ids[row]) for row, change in changes.items() if change.relation == "amends"}
+        amending = {
+            article_of(self._ids[row]) for row, change in changes.items() if change.relation == "amends"
+        }
         return len(articles - amending) <= 6
 
     @cached_property
@@ -292,7 +339,9 @@ def _in_quotation(change: Change, targets: tuple[Target, ...]) -> list[Place]:
         if target.rank >= POINT - 1 or (target.rank == PARAGRAPH and target.anchor):
             # Which list a bare point is in shows only in the whole of the amended act.
             paragraph = re.match(r"art_\w+\.\d\w*", place)
-            place = paragraph[0] if paragraph and target.provision[0].isalpha() and target.rank != POINT else ""
+            place = (
+                paragraph[0] if paragraph and target.provision[0].isalpha() and target.rank != POINT else ""
+            )
             found.append(place and f"{place}.{target.provision}")
         elif target.rank in (ANNEX, ARTICLE, PARAGRAPH) and (place.startswith("art") or not target.anchor):
             found.append(below(place if place.startswith("art") else "", target))

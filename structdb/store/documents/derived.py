@@ -60,11 +60,24 @@ def _law(document: Tokenized) -> DerivedRows:
     from structdb.law.definitions import definitions
     from structdb.law.notices import repeal_notice
     from structdb.law.provisions import provisions
+    from structdb.law.references import cross_references
 
     names = [name or None for name in provisions(document)]
     notice = repeal_notice(document)
     return {
         "provision": [(paragraph, name) for paragraph, name in enumerate(names) if name],
+        "cross_reference": [
+            (
+                r.paragraph,
+                r.sentence,
+                names[r.paragraph],
+                r.text,
+                r.relation,
+                r.target_work_key,
+                r.target_provision,
+            )
+            for r in cross_references(document)
+        ],
         "definition": [
             (r.paragraph, r.sentence, names[r.paragraph], r.term, r.text) for r in definitions(document)
         ],
