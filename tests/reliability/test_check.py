@@ -60,6 +60,10 @@ DAMAGE = [
     ("DELETE FROM fingerprint WHERE document_id = 1", "document", "fingerprint"),
     ("UPDATE fingerprint SET minhash = reverse(minhash)", "document", "fingerprint"),
     ("UPDATE provision SET name = 'art_9' WHERE name = 'art_2'", "document", "in provision"),
+    ("UPDATE cross_reference SET target_provision = NULL", "document", "in cross_reference"),
+    ("UPDATE definition SET sentence_id = sentence_id + 1", "document", "in definition"),
+    ("DELETE FROM key_date", "document", "in key_date"),
+    ("UPDATE repeal_notice SET document_id = 1", "document", "in repeal_notice"),
     ("ALTER TABLE metric DROP COLUMN sql", "metric", "lacks sql"),
 ]
 
@@ -99,12 +103,7 @@ def test_each_reference_is_verified(filled):
             db, *(f"UPDATE {t} SET {c} = 10000 + id WHERE id = 1" for t, c, _ in REFERENCES)
         )
     named = {(damage.table, damage.problem, damage.ids) for damage in found}
-    filled = [
-        row
-        for row in REFERENCES
-        if row[0] not in ("cross_reference", "definition", "key_date", "repeal_notice")
-    ]
-    assert [(t, c) for t, c, target in filled if (t, f"{c} names no {target}", (1,)) not in named] == []
+    assert [(t, c) for t, c, target in REFERENCES if (t, f"{c} names no {target}", (1,)) not in named] == []
 
 
 def test_the_command_names_the_rows_and_exits_with_1(filled, run):

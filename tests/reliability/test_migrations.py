@@ -106,6 +106,7 @@ def test_the_newest_revision_is_the_codes_and_has_a_dump():
 @pytest.mark.parametrize("revision", dumps.REVISIONS)
 def test_each_released_schema_is_upgraded_then_read_and_written(engine, new_target, revision):
     dump = dumps.read(revision)
+    assert all(values for table in dump.values() for values in table.values())
     store = dumps.restore(revision, new_target(engine))
     store.upgrade()
     assert store.check() == []
