@@ -124,6 +124,7 @@ def score(
 ) -> ScoreReport:
     """Compute what is missing. A document with nothing missing is not even read."""
     todo, found = [], 0
+    queried = sum(bool(planned.answered) for planned in plan.metrics) * len(subjects)  # run while planning
     for batch in subject_batches(subjects, entries, 10 * BATCH_TOKENS):
         documents = [id_ for subject in batch for id_ in subject.document_ids]
         stored = scores.stored_sets(runner.db, [planned.id for planned in plan.metrics], documents)
@@ -136,4 +137,6 @@ def score(
     scoring = Pass[None, int](plan, len)
     if sum(scoring.run(runner, dict.fromkeys(todo), entries, "Scoring")):
         runner.db.after_bulk_write()
-    return ScoreReport(tuple(planned.metric.name for planned in plan.metrics), scoring.computed, found)
+    return ScoreReport(
+        tuple(planned.metric.name for planned in plan.metrics), scoring.computed + queried, found - queried
+    )

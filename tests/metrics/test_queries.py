@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 
 import pytest
 
@@ -91,7 +92,7 @@ def test_collection_tfidf_follows_the_collection(store, tmp_path):
     add(store, document("Cats bark.", key="c"), collection="other")
     # Of a's five terms, "cat" is two and stands twice in the first unit. Only "dog" is in both documents.
     alone = pytest.approx([(2 * 2 + 1) / 5 * math.log(2), 1 / 5 * math.log(2)])
-    store.score("collection_tfidf")
+    assert [store.score("collection_tfidf").computed for _ in range(2)] == [3, 0]
     assert values(store, "collection_tfidf", "a") == alone
     add(store, document("Cats purr.", key="d"))
     rare, common = math.log(3) / 5, math.log(3 / 2) / 5
@@ -149,6 +150,48 @@ def test_a_query_reads_current_values_of_python_and_built_in_metrics(duck):
     del registry._METRICS["mine"]
     with pytest.warns(Note, match="by_mine is left out.*--plugin"):
         assert "by_sentence_order" in duck.features()
+
+
+def test_after_any_sequence_of_commands_the_values_are_a_fresh_stores(store, new_target, engine):
+    chance = random.Random(engine)
+    animals = ["cats", "dogs", "mice", "owls", "bats"]
+    mixed = "SELECT sentence_id, sum(value) FROM scores WHERE metric IN ('rank', 'mine') GROUP BY 1"
+
+    def some_paper(key):
+        return paper(key, *(" ".join(chance.choices(animals, k=chance.randint(3, 9))) for _ in range(3)))
+
+    def define(into):
+        structdb.metric("mine")(lambda view: view.length * factor)
+        into.score("mine")
+        for name, query in (("base", BASE.format(sign)), ("rank", RANK.format("base")), ("mixed", mixed)):
+            into.score_sql(query, name)
+
+    papers, sign, factor = {key: some_paper(key) for key in "ab"}, "+", 1
+    add(store, *papers.values())
+    define(store)
+    steps = ["load", "replace", "remove", "edit SQL", "edit Python", "score", "experiment"]
+    for step in chance.sample(steps, len(steps)):
+        if step in ("load", "replace"):
+            key = "c" if step == "load" else "a"
+            papers[key] = some_paper(key)
+            add(store, papers[key], replace=True)
+        elif step == "remove":
+            store.remove(papers.pop("b").key)
+        elif step == "edit SQL":
+            store.score_sql(BASE.format(sign := "-"), "base")
+        elif step == "edit Python":
+            factor = -3
+        elif step == "score":
+            store.score("mixed,mine,collection_tfidf")
+        else:
+            store.experiment(methods="metric:mixed")
+    fresh = structdb.open(new_target("duckdb"))
+    add(fresh, *papers.values())
+    define(fresh)
+    for name in ("mixed", "collection_tfidf"):
+        assert values(store, name, "a") == values(fresh, name, "a")
+    ours, theirs = (one.experiment(methods="metric:mixed").table for one in (store, fresh))
+    assert ours.equals(theirs)
 
 
 def test_queries_that_read_each_other_are_refused(duck):
