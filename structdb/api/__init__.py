@@ -9,6 +9,7 @@ from structdb.api.curves import Curves
 from structdb.api.documents import Documents
 from structdb.api.experiments import Experiments
 from structdb.api.exports import Exports
+from structdb.api.law import Law
 from structdb.api.maintenance import Maintenance
 from structdb.api.options import SummaryOptions
 from structdb.api.reading import Reading
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 
 class Store(
-    Experiments, Curves, Summaries, Scores, Queries, Sessions, Exports, Reading, Maintenance, Documents
+    Experiments, Curves, Summaries, Scores, Queries, Sessions, Exports, Reading, Maintenance, Law, Documents
 ):
     """A store's commands as methods. The database is held only while one of them runs."""
 

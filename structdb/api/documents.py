@@ -17,7 +17,6 @@ from structdb.store.catalog import DEFAULT_COLLECTION, Filter
 if TYPE_CHECKING:
     import pandas as pd
 
-    from structdb.reading.outline import Outline
     from structdb.store.documents.loading import LoadReport
 
 
@@ -53,13 +52,6 @@ class Documents(Base):
         with self.database.reading() as db:
             return tables.to_frame(catalog.listing(db, where))
 
-    def show(self, key: str, *, collection: Names | None = None, language: Names | None = None) -> Outline:
-        """A document's facts and outline, and how many of its source's words were kept or left out."""
-        from structdb.reading.outline import Outline
-
-        with self.database.reading() as db:
-            return Outline.read(db, catalog.find(db, [key], Filter(collection, language))[0].id)
-
     def stats(
         self, *, collection: Names | None = None, language: Names | None = None, kind: Names | None = None
     ) -> pd.DataFrame:
@@ -77,6 +69,7 @@ class Documents(Base):
         language: Names | None = None,
     ) -> builtins.list[str]:
         """Say which acts a summary page covers, in order, in place of its links. Returns their work keys."""
+        from structdb.law.references import cited_work
         from structdb.loaders.eurlex.celex import find_celex, work_key
         from structdb.store.documents import edits
 
@@ -95,11 +88,19 @@ class Documents(Base):
             }
             works = []
             for key in listed(keys):
-                if not (celex := find_celex(key)) and key.lower() not in stored:
+                work = stored.get(key.lower()) or work_key(find_celex(key) or "")
+                work = (
+                    work
+                    or catalog.work_named(db, key, stored.values())
+                    or cited_work(key, page.language)
+                    or ""
+                )
+                if not work:
                     raise UsageError(
-                        f"{key} is neither a stored document's key nor a CELEX number. Nothing was changed."
+                        f"{key} is neither a stored document's key nor a CELEX number or citation. "
+                        "Nothing was changed."
                     )
-                works.append(stored.get(key.lower()) or work_key(celex or key))
+                works.append(work)
             works = [*dict.fromkeys(works)]
             edits.link(db, page.id, works)
         if absent := [work for work in works if work not in stored.values()]:
@@ -112,9 +113,13 @@ class Documents(Base):
 
         with self.database.writing() as db:
             with db.transaction():
-                ids = {entry.id for entry in catalog.find(db, listed(keys), Filter(collection, language))}
+                found = catalog.find(db, listed(keys), Filter(collection, language))
+                ids = {entry.id for entry in found}
                 edits.remove(db, sorted(ids))
             db.after_bulk_write()
+        for name, entry in zip(listed(keys), found, strict=True):
+            if name.lower() != entry.key.lower():
+                warnings.warn(f"{name} stood for {entry.key}.", Note, stacklevel=2)
         return len(ids)
 
     def tag(

@@ -54,8 +54,9 @@ def find_items(
     """
     everything = catalog.entries(db, Filter())
     versions: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    notices = catalog.repeal_notices(db)
     for entry in everything:
-        if entry.kind != "summary":
+        if entry.kind != "summary" and entry.id not in notices:
             versions[entry.collection, entry.work_key].append(entry)
     sections: dict[int, dict[str, tuple[int, int, list[str]]]] = defaultdict(dict)
     for section, document, kind, words, works in catalog.summary_sections(db):

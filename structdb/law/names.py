@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from structdb.law.references import cited_work
 from structdb.law.wording import Wording
 from structdb.loaders.eurlex.words import words_for
-from structdb.text.language import LANGUAGES, get_language
+from structdb.text.language import get_language
+from structdb.text.normalize import normalize
 
-_CITATION = re.compile(
-    r"(?P<words>[^\d/]{0,80}?)(?P<number>(\d{1,4})/(\d{1,4}))(?P<rest>(?:/|\.? )[^\d]{1,60})?"
-)
-_WORK = re.compile(r"[34](?P<year>\d{4})(?P<type>[A-Z])(?P<serial>\d{4})(?:\(\d\d\))?")
-_TYPES = {
-    "R": "R",
-    "L": "L",
-    "D": "DFES",
-}  # framework, foreign policy and ECSC decisions have their own letters
+_CITATION = re.compile(r"[^\d/]{0,80}\d{1,4}/\d{1,4}(?:(?:/|\.? )\D{1,60})?")
+_BARE_NUMBER = re.compile(r"(?:\(\w+\) )?(?:\w\w?\.? )?(?P<number>\d+/\d+)(?P<community>/\w+)?")
+_KINDS = ("Regulation", "Directive", "Decision", "Decision No", "Framework Decision", "Recommendation")
 # A bracket before a number says whose act it is: "(EU) 2016/679", "(EC) No 261/2004".
 _BRACKETED = re.compile(r"\((?P<name>[^()]{2,100})\)(?! ?(?:\S{1,3} ?)?\d+/\d)")
 _WORD = re.compile(r"[^\W_]+")
@@ -32,43 +28,21 @@ class Titled(NamedTuple):
     title: str
 
 
-def works_named(name: str, acts: Iterable[Titled]) -> list[str]:
+def works_named(name: str, acts: Sequence[Titled]) -> list[str]:
     """The work keys of the acts that go by a name, in order."""
-    citation = _CITATION.fullmatch(" ".join(name.split()))
-    return sorted(set(_by_number(citation, acts) if citation else _by_short_title(name, acts)))
+    name = normalize(name)
+    if not _CITATION.fullmatch(name):
+        return sorted(set(_by_short_title(name, acts)))
+    if bare := _BARE_NUMBER.fullmatch(name):
+        cited = {cited_work(f"{kind} {bare['number']}{bare['community'] or '/EC'}") for kind in _KINDS}
+        cited.add(cited_work(f"Regulation {bare['number']}"))
+    else:
+        cited = {cited_work(name, language) for language in {act.language for act in acts}}
+    # Decisions that share a number differ by a suffix: 32014D0005(01).
+    return sorted({act.work_key for act in acts if act.work_key.partition("(")[0] in cited})
 
 
-def _by_number(citation: re.Match[str], acts: Iterable[Titled]) -> Iterator[str]:
-    first, second = citation[3], citation[4]
-    readings = {
-        (year, int(serial))
-        for digits, serial in ((first, second), (second, first))
-        if (year := _year(digits))
-    }
-    words = citation["words"] + (citation["rest"] or "")
-    stated = (words_for(language).act_type.search(words) for language in ("en", *LANGUAGES))
-    kind = next((str(found.lastgroup) for found in stated if found), None)
-    for act in acts:
-        work = _WORK.fullmatch(act.work_key)
-        if not work or (int(work["year"]), int(work["serial"])) not in readings:
-            continue
-        # Either half of "2006/2004" could be the year. The title says which is.
-        if len(readings) > 1 and not re.search(rf"(?<!\d){citation['number']}(?!\d)", act.title):
-            continue
-        if work["type"] in _TYPES[kind] if kind else _long_words(words) <= _long_words(act.title):
-            yield act.work_key
-
-
-def _year(digits: str) -> int | None:
-    year = int(digits) + (1900 if len(digits) == 2 else 0)
-    return year if 1952 <= year <= 2099 else None
-
-
-def _long_words(text: str) -> set[str]:
-    return {word for word in _words(text) if len(word) > 7}
-
-
-def _by_short_title(name: str, acts: Iterable[Titled]) -> list[str]:
+def _by_short_title(name: str, acts: Sequence[Titled]) -> list[str]:
     """A short title as it is written wins over initials and other shortened forms."""
     exact, shortened = [], []
     for act in acts:
@@ -94,7 +68,7 @@ def short_titles(title: str, language: str) -> list[str]:
 
 
 def _other_forms(words: list[str], language: str) -> set[str]:
-    """ "gdpr" for the General Data Protection Regulation, "aiact", "nis2", "reachregulation"."""
+    """Such as "gdpr" for the General Data Protection Regulation, "aiact", "nis2", "reachregulation"."""
     structure, stopwords = words_for(language), get_language(language).stopwords
     content = [word for word in words if word not in stopwords]
     initials = "".join(word[0] for word in content)

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from structdb.store.engines.connection import Connection
+from structdb.law.dates import DATE_KINDS, dates
+from structdb.law.notices import repeal_notice
+from structdb.law.places import places
+from structdb.law.provisions import provision_ids
+from structdb.text.columns import Tokenized
+
+_DATE_NAMES = dict(zip(DATE_KINDS, ("In force", "Applies", "Transpose", "Expires"), strict=True))
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,22 @@ class Heading:
     title: str | None
     path: str
     words: int  # of prose, with its subsections'
+
+
+@dataclass(frozen=True)
+class DatedClause:
+    kind: str
+    date: str | None
+    is_general: bool
+    provision: str
+    path: str
+    text: str
+
+    def __str__(self) -> str:
+        """A date that does not speak for itself comes with its clause."""
+        when = f"{self.date}{'' if self.is_general else ', in part'} " if self.date else ""
+        clause = "" if self.date and self.is_general else f" {self.text}"
+        return f"{_DATE_NAMES[self.kind] + ':':<12}{when}[{self.path}]{clause}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,44 +61,45 @@ class Outline:
     keywords: list[str]
     covers: list[str]  # the works that a summary page summarises
     sections: list[Heading]
+    dates: list[DatedClause]
+    notice: str | None  # what the document says, if it is only a notice of repeal
 
     @staticmethod
-    def read(db: Connection, document: int) -> Outline:
-        own = f"document_id = {document}"
-        *facts, left_out = db.rows(
-            "SELECT d.key, d.collection, d.language, d.kind, d.title, d.work_key, CAST(d.published_on AS "
-            "TEXT), "
-            f"j.name, e.volume, e.issue, d.sentences, d.tokens, d.body_words, "
-            f"(SELECT coalesce(sum(words), 0) FROM sentence WHERE {own}), d.left_out FROM document d "
-            "LEFT JOIN edition e ON e.id = d.edition_id LEFT JOIN journal j ON j.id = e.journal_id WHERE "
-            f"d.id = {document}"
-        )[0]
-        keywords = db.column(
-            f"SELECT text FROM sentence WHERE {own} AND id IN (SELECT sentence_id FROM keyword WHERE "
-            f"{own}) ORDER BY id"
+    def of(document: Tokenized) -> Outline:
+        info, edition = document.info, document.info.edition
+        is_keyword = (document.paragraphs.kind == "keyword")[document.sentences.paragraph]
+        return Outline(
+            key=info.key,
+            collection=info.collection,
+            language=info.language,
+            kind=info.kind,
+            title=info.title,
+            work_key=info.work_key,
+            published_on=info.published_on.isoformat() if info.published_on else None,
+            journal=edition.journal if edition else None,
+            volume=edition.volume if edition else None,
+            issue=edition.issue if edition else None,
+            sentences=len(document.sentences),
+            tokens=len(document.tokens),
+            body_words=int(document.sentence_words[document.is_body].sum()),
+            words_kept=int(document.sentence_words.sum()),
+            words_left_out=info.left_out,
+            keywords=document.sentences.text[is_keyword].tolist(),
+            covers=info.covers,
+            sections=_headings(document),
+            dates=_dated_clauses(document),
+            notice=notice.refusal() if (notice := repeal_notice(document)) else None,
         )
-        covers = db.column(
-            f"SELECT work_key FROM summary_source WHERE section_id IN (SELECT id FROM section WHERE {own} "
-            "AND kind = 'summary') ORDER BY position"
-        )
-        depth: dict[int | None, int] = {None: -1}
-        sections = []
-        for id_, parent, position, *rest in db.rows(
-            f"SELECT id, parent_id, position, kind, label, title, path, words FROM section WHERE {own} "
-            "AND kind <> 'front' ORDER BY id"
-        ):
-            depth[id_] = depth[parent] + 1
-            sections.append(Heading(position, depth[id_], *rest))
-        values: list[Any] = [*facts, json.loads(left_out), keywords, covers, sections]
-        return Outline(*values)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
     def __repr__(self) -> str:
         left_out = ", ".join(f"{reason} {count:,}" for reason, count in self.words_left_out.items())
+        collection = f", collection {self.collection}" if self.collection else ""
         facts = {
-            "Key": f"{self.key} ({self.kind}, {self.language}, collection {self.collection})",
+            "Key": f"{self.key} ({self.kind}, {self.language}{collection})",
+            "Repealed": self.notice,
             "Work": self.work_key if self.work_key != self.key else "",
             "Published": " ".join(filter(None, (self.journal, self.volume, self.issue, self.published_on))),
             "Summarises": ", ".join(self.covers),
@@ -87,9 +109,39 @@ class Outline:
             + (f": {left_out}" if left_out else ""),
         }
         lines = [self.title, "", *(f"{name + ':':<12}{value}" for name, value in facts.items() if value), ""]
+        lines += [*map(str, self.dates), ""] if self.dates else []
         for section in self.sections:
             name = " ".join(filter(None, (section.label, section.title)))
             lines.append(
                 f"{'  ' * section.depth}{name}{' ' if name else ''}[{section.kind}, {section.words:,} words]"
             )
         return "\n".join(lines).strip()
+
+
+def _headings(document: Tokenized) -> list[Heading]:
+    sections, depths, headings = document.sections, {-1: -1}, []
+    for at, parent in enumerate(sections.parent.tolist()):
+        depths[at] = depths[parent] + 1
+        if sections.kind[at] != "front":
+            names = sections.kind[at], sections.label[at], sections.title[at], sections.path[at]
+            headings.append(Heading(at, depths[at], *names, int(document.section_words[at])))
+    return headings
+
+
+def _dated_clauses(document: Tokenized) -> list[DatedClause]:
+    """By kind; of each, the general date first and then the others by day."""
+    rows = sorted(
+        dates(document), key=lambda row: (DATE_KINDS.index(row.kind), not row.is_general, str(row.date))
+    )
+    ids, paths = (provision_ids(document), places(document)) if rows else ([], [])
+    return [
+        DatedClause(
+            row.kind,
+            row.date.isoformat() if row.date else None,
+            row.is_general,
+            ids[row.paragraph],
+            paths[row.paragraph],
+            document.sentences.text[row.sentence],
+        )
+        for row in rows
+    ]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import textwrap
+import warnings
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from structdb.arguments import Names, names, one_of
 from structdb.document import DOCUMENT_KINDS, REFERENCE_KINDS
-from structdb.errors import NotFound, UsageError
+from structdb.errors import Note, NotFound, UsageError
 from structdb.store.engines.connection import Connection, in_ranges, strings
 from structdb.text.language import get_language
 
@@ -112,7 +114,10 @@ def _sorted(rows: pa.Table, *columns: str) -> pa.Table:
 
 
 def find(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:
-    """The one document that each key names. Letter case matters only where it tells two keys apart."""
+    """The one document that each key, or each name of an act, stands for.
+
+    Letter case matters only where it tells two keys apart.
+    """
     condition, params = where.sql()
     sql = f"{_ENTRIES} WHERE {condition}"
     by_key: dict[str, list[Entry]] = {key: [] for key in keys}
@@ -124,15 +129,67 @@ def find(db: Connection, keys: Sequence[str], where: Filter) -> list[Entry]:
         everything = entries(db, where)
         for key in missing:
             by_key[key] = [entry for entry in everything if entry.key.lower() == key.lower()]
+            by_key[key] = by_key[key] or _copies_named(db, key, everything)
             if not by_key[key]:
-                raise NotFound(
-                    f"No stored document has the key {key!r}{_narrowed(where)}. See: structdb list"
+                versions = sorted(
+                    {entry.key for entry in everything if entry.work_key.lower() == key.lower()}
                 )
-    for key, found in by_key.items():
+                advice = f"Its versions are: {', '.join(versions)}." if versions else "See: structdb list"
+                raise NotFound(f"No stored document has the key or name {key!r}{_narrowed(where)}. {advice}")
+    for found in by_key.values():
         if len(found) > 1:
             copies = "; ".join(f"--collection {e.collection} --language {e.language}" for e in sorted(found))
-            raise UsageError(f"{len(found)} documents have the key {key}. Choose one with: {copies}")
+            raise UsageError(f"{len(found)} documents have the key {found[0].key}. Choose one with: {copies}")
     return [by_key[key][0] for key in keys]
+
+
+def _copies_named(db: Connection, name: str, among: list[Entry]) -> list[Entry]:
+    """The copies of the act that a name stands for: as published, or else its one consolidation."""
+    if not (work := work_named(db, name, {entry.work_key for entry in among})):
+        return []
+    notices = repeal_notices(db)
+    versions = [entry for entry in among if entry.work_key == work and entry.kind == "act"]
+    keys = sorted({entry.key for entry in versions if entry.id not in notices})
+    later = [key for key in keys if key != work]
+    if not keys:
+        raise NotFound(f"Of {name}, only a notice of repeal is stored. See: structdb show {versions[0].key}")
+    if work not in keys and len(keys) > 1:
+        raise UsageError(f"{len(keys)} versions of {name} are stored. Choose one: {', '.join(keys)}.")
+    if work in keys and later:
+        _note(
+            f"{name} stands for the act as published, {work}. Later versions are stored: {', '.join(later)}."
+        )
+    if repealed := next((entry.key for entry in versions if entry.id in notices), None):
+        _note(f"{work} was repealed. See: structdb show {repealed}")
+    return [entry for entry in versions if entry.key == (work if work in keys else keys[0])]
+
+
+def _note(message: str) -> None:
+    warnings.warn(message, Note, stacklevel=2)
+
+
+def work_named(db: Connection, name: str, among: Container[str]) -> str | None:
+    """Which of these stored works a number, citation or short title names. A title in any language counts."""
+    from structdb.law.names import Titled, works_named
+
+    acts = [
+        Titled(*row) for row in db.rows("SELECT work_key, language, title FROM document WHERE kind = 'act'")
+    ]
+    works = [work for work in works_named(name, acts) if work in among]
+    if len(works) > 1:
+        titles = {
+            act.work_key: act.title for act in sorted(acts, key=lambda act: (act.language == "en", act))
+        }
+        choices = "".join(
+            f"\n  {work}: {textwrap.shorten(titles[work], 150, placeholder='…')}" for work in works
+        )
+        raise UsageError(f"{name} names {len(works)} acts. Give the key of one:{choices}")
+    return works[0] if works else None
+
+
+def repeal_notices(db: Connection) -> set[int]:
+    """The documents that only say that an act was repealed, and must not stand in for it."""
+    return set(db.column("SELECT document_id FROM repeal_notice"))
 
 
 def storable(text: str) -> str:

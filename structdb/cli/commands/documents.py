@@ -48,26 +48,6 @@ def list_documents(store: Store, format: str, **given: Any) -> None:
 
 
 @cli.command()
-@click.argument("key")
-@options.which_copy
-@options.format_option("table", "json", "csv")
-@options.with_store
-def show(store: Store, format: str, **given: Any) -> None:
-    """Show a document's outline, and how many of its words were kept or left out.
-
-    \b
-    structdb show 32099R0001
-    """
-    outline = store.show(**given)
-    if format == "csv":
-        import pandas as pd
-
-        print_rows(pd.DataFrame(outline.sections), format)
-    else:
-        print_json(outline.to_dict()) if format == "json" else click.echo(outline)
-
-
-@cli.command()
 @options.filters
 @options.format_option()
 @options.with_store
