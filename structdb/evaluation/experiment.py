@@ -16,6 +16,7 @@ from structdb.evaluation.external import ExternalSummaries, signature_parts
 from structdb.evaluation.items import Items, find_items, subject_of
 from structdb.evaluation.results import Result, parse_report
 from structdb.metrics.plan import Plan
+from structdb.metrics.planning import make_plan
 from structdb.store import runs, scores
 from structdb.store.catalog import Filter
 from structdb.store.engines.connection import Connection
@@ -72,7 +73,7 @@ def plan_for(
 ) -> Plan:
     features = [name for method in methods for name in config.features_of(method)]
     wanted = [method.label for method in methods if labels and method.label]
-    return Plan.make(db, features, config.view, config.encoder, write=True, also=wanted)
+    return make_plan(db, features, config.view, config.encoder, write=True, also=wanted)
 
 
 def train(

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from structdb.arguments import Names, names
-from structdb.errors import Note, NotFound, QueryError, UsageError
+from structdb.errors import Note, NotFound, StructdbError, UsageError
 from structdb.evaluation.config import CorpusConfig
 from structdb.evaluation.items import find_items, subject_of
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.plan import Plan, Subject
+from structdb.metrics.planning import Planner, make_plan
 from structdb.metrics.registry import all_metrics
 from structdb.metrics.scoring import subject_batches
-from structdb.store import catalog, scores
+from structdb.store import catalog
 from structdb.store.catalog import Entry, Filter
 from structdb.store.engines.connection import Connection
 
@@ -52,7 +53,7 @@ class MatrixRequest:
             for m in all_metrics().values()
             if m.function and not m.embedding and (write or not m.label)
         ]
-        plan = Plan.make(db, (), view, config.encoder, write, also=wanted)
+        plan = make_plan(db, (), view, config.encoder, write, also=wanted)
         if not names(metrics):
             _add_stored_queries(db, plan, write)
         subjects = {id_: Subject((id_,)) for id_ in ids}
@@ -95,9 +96,10 @@ class MatrixRequest:
 
 def _add_stored_queries(db: Connection, plan: Plan, write: bool) -> None:
     """The user's SQL metrics of this unit. As none was asked for by name, one that fails is left out."""
-    rows = [row for row in scores.stored_metrics(db) if row.sql and row.unit == plan.view.unit]
+    planner = Planner(db, plan.view, plan.encoder, write)
+    rows = [row for row in planner.stored if row.sql and row.unit == plan.view.unit]
     for name in sorted({row.name for row in rows if write or not row.is_label} - all_metrics().keys()):
         try:
-            plan.add(db, name, rows, write)
-        except (QueryError, UsageError) as error:
+            plan.metrics.append(planner.plan(name))
+        except StructdbError as error:
             warnings.warn(f"{name} is left out. {error}", Note, stacklevel=2)

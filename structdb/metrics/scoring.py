@@ -9,7 +9,8 @@ from typing import Generic, TypeVar
 
 from structdb import progress
 from structdb.errors import Note, NotFound, UsageError
-from structdb.metrics.plan import Opened, Plan, Stored, StoreQuery, Subject
+from structdb.metrics.plan import Opened, Plan, Stored, Subject
+from structdb.metrics.planning import Planner
 from structdb.metrics.registry import Metric
 from structdb.metrics.view import View
 from structdb.store import catalog, scores
@@ -41,9 +42,8 @@ def score_query(
     db: Connection, metric: Metric, view: View, unit: str | None, where: Filter, limits: Limits
 ) -> ScoreReport:
     """Run a query and store it as a metric. `unit` is the one that the user asked for, if any."""
-    query = StoreQuery(db, metric, Plan(view), write=True)
-    chosen = {entry.id for entry in catalog.entries(db, where)}
-    ids = [entry.id for entry in query.documents if entry.id in chosen]
+    query = Planner(db, view, None, write=True).query(metric)
+    ids = [entry.id for entry in catalog.entries(db, where) if entry.id in query.documents]
     if not ids:
         raise NotFound("No stored document matches. See: structdb list")
     answer = query.run(limits)
@@ -51,9 +51,9 @@ def score_query(
         raise UsageError(f"The query returns {answer.unit}_id, so --unit {unit} does not apply to it.")
     _, computed = query.store(answer, ids)
     db.after_bulk_write()
-    if answer.absent:
-        message = f"the query gave no value for {answer.absent:,} body {answer.unit}s, which score 0."
-        if answer.absent == sum(len(s.values) for s in answer.sets.values()) and not metric.label:
+    if absent := sum(len(s.values) for s in answer.sets.values()) - answer.given:
+        message = f"the query gave no value for {absent:,} body {answer.unit}s, which score 0."
+        if not answer.given and not metric.label:
             message += " Without --label, it sees no human summary, label or run."
         warnings.warn(f"{metric.name}: {message}", Note, stacklevel=2)
     return ScoreReport((metric.name,), computed, len(ids) - computed)

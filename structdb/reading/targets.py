@@ -15,7 +15,8 @@ from structdb.evaluation.config import CorpusConfig
 from structdb.law.notices import repeal_notice
 from structdb.loaders import Problem, read_parts, total_size, walk
 from structdb.metrics.document_view import DocumentView, Reference
-from structdb.metrics.plan import Plan, Subject
+from structdb.metrics.plan import Subject
+from structdb.metrics.planning import make_plan
 from structdb.metrics.registry import get_feature
 from structdb.store import catalog
 from structdb.store.database import Database
@@ -101,7 +102,7 @@ class TargetReader:
 
     def _open(self, db: Connection, entries: list[catalog.Entry]) -> dict[int, Target]:
         config, found = self.config, {}
-        plan = Plan.make(db, self.features, config.view, config.encoder, write=False, also=self.shown)
+        plan = make_plan(db, self.features, config.view, config.encoder, write=False, also=self.shown)
         humans = human_summaries(db, [e for e in entries if e.kind != "summary"]) if self.references else {}
         for batch in catalog.entry_batches(set(entries)):
             sources = {e.id: choose_reference(humans.get(e.id, []), config.reference, e.id) for e in batch}

@@ -38,7 +38,7 @@ def metric_id(
     with db.transaction():
         stored = [old for old in stored_metrics(db) if old.name == name]
         for old in stored:
-            if (old.view, old.version, old.is_label) == (view, version, is_label):
+            if old.matches(view, version, is_label):
                 return old.id
         row = MetricRow(db.allocate("metric", 1), name, view, version, is_label, sql)
         for old in stored:
@@ -64,6 +64,9 @@ class MetricRow(NamedTuple):
     @property
     def unit(self) -> str:
         return self.view.partition(",")[0].removeprefix("unit=")
+
+    def matches(self, view: str, version: str, is_label: bool) -> bool:
+        return (self.view, self.version, self.is_label) == (view, version, is_label)
 
 
 def stored_metrics(db: Connection) -> list[MetricRow]:

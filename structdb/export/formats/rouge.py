@@ -17,7 +17,7 @@ from structdb.evaluation.items import subject_of
 from structdb.export.names import file_names
 from structdb.export.registry import VIEW_OPTIONS, Format, Piece, Record
 from structdb.export.sources import named_ids
-from structdb.metrics.plan import Plan
+from structdb.metrics.planning import make_plan
 from structdb.metrics.scoring import read_subjects
 from structdb.store import runs
 from structdb.store.engines.connection import Connection
@@ -84,7 +84,7 @@ class Rouge(Format):
         items = choose_items(db, config, named_ids(db, self.keys, config.where))
         self.skipped |= items.skipped
         metrics = (name for method in config.chosen for name in config.features_of(method))
-        plan = Plan.make(db, metrics, config.view, config.encoder, write=False)
+        plan = make_plan(db, metrics, config.view, config.encoder, write=False)
         by_subject = {subject_of(item): item for item in items.kept}
         opened = read_subjects(db, plan, list(by_subject), items.entries, "Exporting")
         for subject, (view, reference, _) in opened:

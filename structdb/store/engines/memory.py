@@ -29,7 +29,8 @@ def run_in_order(queries: Mapping[str, str], tables: Mapping[str, pa.Table]) -> 
         try:
             for name, sql in queries.items():
                 results[name] = cursor.execute(sql).to_arrow_table()
-                cursor.register(name, results[name])
+                if any(name in tables_read(other) for other in queries.values()):
+                    cursor.register(name, results[name])
         except RuntimeError as error:
             if str(error).startswith("Query interrupted"):
                 raise KeyboardInterrupt from None
