@@ -76,6 +76,7 @@ class Plan:
 
     def open(self, stored: Stored, subjects: Sequence[Subject]) -> tuple[list[Opened], list[ScoreSet]]:
         """The subjects' views, and those of their values that had to be computed."""
+        all_metrics()  # a new worker has not yet read the built-in queries
         for metric in self.custom:
             register(metric)
         opened = [self._open(stored, subject) for subject in subjects]

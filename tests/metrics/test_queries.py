@@ -2,7 +2,10 @@
 
 import json
 import math
+import pickle
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -10,6 +13,8 @@ import structdb
 from structdb.document import Paragraph, Section
 from structdb.errors import Note, QueryError, StructdbError, UsageError
 from structdb.metrics import registry
+from structdb.metrics.plan import Subject
+from structdb.metrics.planning import make_plan
 from tests.documents import add, document, summary_page
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*the query gave no value")
@@ -76,6 +81,18 @@ def test_a_copy_of_each_built_in_query_gives_its_values_on_the_stores_engine(sto
             "SELECT value FROM scores WHERE metric = 'copy' ORDER BY document_key = 'p' DESC, position"
         )
         assert list(stored.value) == list(expected[name]), name
+
+
+def test_a_new_process_can_compute_a_plan_that_it_is_sent(duck):
+    add(duck, paper("p", "Cats chase mice. Dogs bark."))
+    with duck.database.reading() as db:
+        plan, subjects = make_plan(db, ["word_count"], structdb.View(), None, write=False), [Subject((1,))]
+        task = pickle.dumps((plan, plan.read(db, subjects), subjects))
+    code = (
+        "import pickle, sys; plan, *data = pickle.load(sys.stdin.buffer);"
+        "print(plan.open(*data)[1][0].values.tolist())"
+    )
+    assert json.loads(subprocess.check_output([sys.executable, "-c", code], input=task)) == [1, 2 / 3]
 
 
 def test_a_stored_query_follows_the_view_that_it_is_used_under(duck):
