@@ -124,11 +124,12 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
         # The title runs into the name of the institution, which the preamble follows.
         "enactor": rf"""THE(?<!OF\ ...)(?<!AND\ ...)(?<!OF\ \ ...)(?<!AND\ \ ...)
             \ +(?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\s*(?:{preamble})""",
-        "glued stop": rf"""[.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
+        "glued stop": rf"""(?=[.:;,/|]|.\ ?[\d(-])(?:  # rules out most places at once
+              [.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
             | ,\ (?:{conjunction})(?={_POINT}\ )
             | (?:[{_LOW}]\ |/)\d{{1,4}}\.(?={_NUMBERED})
             | [{_LOW}{_UP}](?=\(1\)\ ?(?:{exactly("journal")})\ ) | \|(?=\S)
-            | [{_LOW}](?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ ))(?<=[{_LOW}]{{2}})""",
+            | [{_LOW}](?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ ))(?<=[{_LOW}]{{2}}))""",
         # An article's name runs into its text: "Article 2\nDefinitions For the purposes of".
         "name": rf"""\n(?:{article})\ +\d+[a-z]?\n\ *(?!(?:{opener})\ )[{_UP}][^\n.:;]{{2,120}}?(?<!,)
             (?=\ +(?:(?:{opener})(?<!Member\ States)\ +[{_LOW}{_UP}]|Member\ States\ (?:shall|may)|1\.\ ))""",

@@ -34,7 +34,7 @@ class Words:
         self.whereas = re.compile(self.any_of("whereas"))
         self.enacting = re.compile(self.any_of("enacting"))
         self.done = re.compile(self.any_of("done") + r"(?=.{0,60}\d{4}|.{0,30}$|.{0,40} day of)")
-        self.binding = re.compile(r"(?:\S+ ){1,5}" + self.any_of("binding"))
+        self.binding = re.compile(r"(?:\S++ ){1,5}" + self.any_of("binding"))
         self.not_plain = re.compile(self.any_of("not_plain"))
         self.number_sign = re.compile(rf"\b{self.any_of('number_sign')} ?$|№ ?$")
         self.act_type = re.compile(
@@ -59,7 +59,11 @@ class Words:
         """A pattern for any word under these keys, in any letter case."""
         words = {form for word in self.listed(*keys) for form in (word, _fold(word))}
         ordered = sorted(words, key=lambda word: (-len(word), word))
-        return "(?i:" + ("|".join(map(re.escape, ordered)) or "(?!)") + ")"
+        if not ordered:
+            return "(?!)"
+        # Most text fails at its first letter, and one test of that is quicker than one for each word.
+        initials = "".join(sorted({re.escape(word[0]) for word in ordered}))
+        return f"(?i:(?=[{initials}])(?:{'|'.join(map(re.escape, ordered))}))"
 
     def heading(self, text: str) -> Heading | None:
         """The parts of "CHAPTER II Principles", if the text has that form."""
