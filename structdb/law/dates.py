@@ -19,6 +19,7 @@ DATE_KINDS = ("entry_into_force", "application", "transposition", "expiry")
 _LAST_ARTICLES = 6  # read whatever their titles
 _LAST_SENTENCES = 40  # of an act in which no article was found
 _LONGEST_CLAUSE = 4000
+_RECENT = 20  # rows, which is more than one sentence gives
 _OTHER_ACT = re.compile(r"\d/\d")
 _Reading = tuple[str, datetime.date | None, bool]  # a KeyDate without its place
 
@@ -125,17 +126,16 @@ class _Reader:
         return sentences if articles else sentences[-_LAST_SENTENCES:]
 
     def read(self) -> list[KeyDate]:
-        self.found, self.open_lists = [], {}
+        self.found, self.open_lists, general = [], {}, set()
         for sentence, text in self.clauses:
             paragraph = int(self.document.sentences.paragraph[sentence])
             for kind, day, is_general in self._read_sentence(sentence, text):
-                row = KeyDate(kind, day, is_general and not self._has_general(kind), paragraph, sentence)
-                if (day or row.is_general) and row not in self.found[-8:]:
+                row = KeyDate(kind, day, is_general and kind not in general, paragraph, sentence)
+                if (day or row.is_general) and row not in self.found[-_RECENT:]:
                     self.found.append(row)
+                if is_general:
+                    general.add(kind)
         return self.found
-
-    def _has_general(self, kind: str) -> bool:
-        return any(row.is_general and row.kind == kind for row in self.found)
 
     def _read_sentence(self, sentence: int, text: str) -> Iterator[_Reading]:
         patterns, paragraph = self.patterns, self.document.sentences.paragraph[sentence]
@@ -238,7 +238,7 @@ class _Reader:
         if kind == "transposition" and not patterns.transposed.search(text):
             return
         # "Those measures" are the ones that the sentence before speaks of.
-        before = [row.is_general for row in self.found if row.sentence == sentence - 1]
+        before = [row.is_general for row in self.found[-_RECENT:] if row.sentence == sentence - 1]
         if kind == "application" and before and not any(before) and not patterns.act.search(scope):
             is_general = False
         dated = [time for time in times if time.origin != "publication" and not time.is_event]

@@ -22,6 +22,7 @@ _QUOTED = rf"[{_OPENING}](?<!\w.) ?(?=[\w“])((?:{_IN_TERM}){{1,120}}+)(?:»|[{
 _NOT_TERM = "[^‘“„«;]"
 _TERM = re.compile(_QUOTED)
 _LONGEST_PLAIN_TERM = 8  # words
+_REACH = 2000  # characters on either side of a term in running text
 
 
 class Definition(NamedTuple):
@@ -102,23 +103,30 @@ class _Reader:
             terms, at = entry
             whole = self._with_sub_points(sentence, paragraph)
             yield from ((term, whole) for term in terms)
-        while match := patterns.terms.search(text, at):
-            at = match.end()
+        for match in patterns.terms.finditer(text, at):
             before = text[max(0, match.start() - 120) : match.start()]
-            if patterns.means.match(text, at) or patterns.means_before.search(before):
-                whole = self._with_sub_points(sentence, paragraph) if text.endswith(":") else text
-                yield from ((term, whole) for term in _terms(match))
-            elif patterns.hereinafter.search(before[-60:]) or (
-                # In an annex, a word in brackets is mostly a translation or a code.
-                text.startswith(")", at)
-                and patterns.bracket.search(before[-6:])
-                and not self._in_annex(paragraph)
-            ):
-                yield from ((patterns.article.sub("", term), text) for term in _terms(match))
-        yield from ((name, text) for name in patterns.plain_name.findall(text))
+            if patterns.means.match(text, match.end()) or patterns.means_before.search(before):
+                yield from ((term, self._running_text(sentence, match)) for term in _terms(match))
+            elif patterns.hereinafter.search(before[-60:]) or self._is_in_brackets(match, paragraph):
+                yield from ((patterns.article.sub("", term), _excerpt(match)) for term in _terms(match))
+        yield from ((match[1], _excerpt(match)) for match in patterns.plain_name.finditer(text))
         scope = patterns.scope.match(text)
         if scope and (plain := self._plain_term(text, scope.end())) and not plain["colon"]:
-            yield plain["term"], self._with_sub_points(sentence, paragraph) if text.endswith(":") else text
+            yield plain["term"], self._running_text(sentence, plain)
+
+    def _running_text(self, sentence: int, term: re.Match[str]) -> str:
+        if term.string.endswith(":") and len(term.string) <= _REACH:
+            return self._with_sub_points(sentence, self.document.sentences.paragraph[sentence])
+        return _excerpt(term)
+
+    def _is_in_brackets(self, term: re.Match[str], paragraph: int) -> bool:
+        """Not in an annex, where a quoted word in brackets is mostly a translation or a code."""
+        text, start = term.string, term.start()
+        if not text.startswith(")", term.end()) or not self.patterns.bracket.search(
+            text[max(0, start - 6) : start]
+        ):
+            return False
+        return bool(self._annexes[self.document.paragraphs.section[paragraph]] < 0)
 
     def _entry(self, text: str, paragraph: int, in_glossary: bool) -> tuple[list[str], int] | None:
         """The terms that open an entry in a list of definitions, and where they end."""
@@ -144,10 +152,9 @@ class _Reader:
     def _is_listed(self, paragraph: int) -> bool:
         """Whether the paragraph is an item under "the following definitions apply:"."""
         lead_in = self.document.paragraphs.lead_in[paragraph]
-        return lead_in >= 0 and bool(self.patterns.lead_in.search(self._text(lead_in)[-200:]))
-
-    def _in_annex(self, paragraph: int) -> bool:
-        return bool(self._annexes[self.document.paragraphs.section[paragraph]] >= 0)
+        return lead_in >= 0 and bool(
+            self.patterns.lead_in.search(self.texts[self.starts[lead_in + 1] - 1][-200:])
+        )
 
     @cached_property
     def _annexes(self) -> np.ndarray:
@@ -177,3 +184,9 @@ class _Reader:
 
 def _terms(match: re.Match[str]) -> list[str]:
     return [term.rstrip(",: ") for term in _TERM.findall(match["terms"])]
+
+
+def _excerpt(term: re.Match[str]) -> str:
+    """The term's sentence. Of one that runs on for pages, only the part around the term."""
+    text, start, end = term.string, max(0, term.start() - _REACH), term.end() + _REACH
+    return f"{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"

@@ -15,6 +15,7 @@ _TYPOGRAPHY = re.compile(r"-(?! ?\d)|(?<=[^\W\d])-|^-|\.(?!\d)|(?<!\d)\.|[;:]|[^
 _WORD = re.compile(r"\s*(?:\d+(?:[.,/]\d+)+|\w+|\S)")
 _BREAK = re.compile("[,\n]")
 _POWER = re.compile("(?<=[0-9]{2})(?=[⁰¹²³⁴-⁹⁻])")  # 10⁵ is not 105, but m² is m2
+_MANY_LINES = 20
 _MOST_PAIRS = 4_000_000  # of words; difflib's time grows with their product
 
 
@@ -53,7 +54,13 @@ def changed_words(old: str, new: str) -> list[Span]:
     spans: list[Span] = []
     for tag, *bounds in lines.get_opcodes():
         before, after = "".join(old_lines[slice(*bounds[:2])]), "".join(new_lines[slice(*bounds[2:])])
-        spans += [Span("same", after)] if tag == "equal" else _word_spans(before, after)
+        if tag == "equal":
+            spans.append(Span("same", after))
+        elif bounds[1] - bounds[0] == bounds[3] - bounds[2] > _MANY_LINES:  # the rows of a table
+            for pair in zip(before.splitlines(True), after.splitlines(True), strict=True):
+                spans += _word_spans(*pair)
+        else:
+            spans += _word_spans(before, after)
     return [span for span in spans if span.text]
 
 

@@ -14,8 +14,10 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.registry import Metric, register
 from structdb.metrics.relations import Source, tables
+from structdb.version import DERIVATION_VERSIONS
 
 _RELATIONS_VERSION = 1  # raise it when a relation's rows change, so that no stored value is reused
+_LAW_RELATIONS = {"unit_provisions", "internal_references", "unit_defined_terms"}
 _QUERIES: dict[str, str] = {}
 _COMMENT = re.compile(r"--.*")
 
@@ -25,9 +27,9 @@ def register_file(path: Path, label: bool = False, whole_store: bool = False) ->
     name, sql = path.stem, path.read_text("utf-8")
     opening = re.match(r"(--.*\n)*", sql)
     doc = re.sub(r"(?m)^-- ?", "", opening[0] if opening else "").strip()
-    version = hashlib.sha256(repr((_RELATIONS_VERSION, _COMMENT.sub("", sql).split())).encode()).hexdigest()[
-        :8
-    ]
+    code = _COMMENT.sub("", sql).split()
+    readers = [DERIVATION_VERSIONS["law readers"]] if _LAW_RELATIONS.intersection(code) else []
+    version = hashlib.sha256(repr((_RELATIONS_VERSION, code, *readers)).encode()).hexdigest()[:8]
     _QUERIES[name] = sql
     function = None if whole_store else partial(_of_one, name)
     register(Metric(name, version, function, doc, label, sql=sql, is_builtin=True))

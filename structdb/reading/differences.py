@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 from html import escape
 
 from structdb.errors import BadInput, Note, UsageError
 from structdb.law.notices import repeal_notice
+from structdb.law.provisions import is_within
 from structdb.law.versions import Change, changes, uncompared_parts
 from structdb.law.wordmarks import Span
 from structdb.text.columns import Tokenized
@@ -31,7 +32,7 @@ class Differences(list[Change]):
         return [asdict(change) for change in self]
 
     def headline(self) -> str:
-        counts = Counter(change.change for change in self)
+        counts = Counter(change.change for change in _whole_provisions(self))
         listed = ", ".join(
             f"{counts[name]:,} {name}" for name in ("changed", "added", "removed") if counts[name]
         )
@@ -39,7 +40,7 @@ class Differences(list[Change]):
 
     def render(self, colour: bool = False) -> str:
         blocks = [self.headline()]
-        for change in self:
+        for change in _whole_provisions(self):
             text = "".join(_marked(span, colour) for span in change.spans())
             blocks.append(f"{change.path}: {change.change}\n    " + text.strip().replace("\n", "\n    "))
         return "\n\n".join(blocks)
@@ -49,10 +50,30 @@ class Differences(list[Change]):
 
     def _repr_html_(self) -> str:
         rows = [f"<p>{escape(self.headline())}</p>"]
-        for change in self:
+        for change in _whole_provisions(self):
             text = "".join(f"<{_TAGS[s.change]}>{escape(s.text)}</{_TAGS[s.change]}>" for s in change.spans())
             rows.append(f"<p><b>{escape(change.path)}</b>: {change.change}<br>{text}</p>")
         return f'<div style="max-width: 50em; white-space: pre-line">{"".join(rows)}</div>'
+
+
+def _whole_provisions(found: Iterable[Change]) -> Iterator[Change]:
+    """An article that was added or removed with all its paragraphs reads best in one piece."""
+    groups: list[list[Change]] = []
+    for change in found:
+        first = groups[-1][0] if groups else None
+        if (
+            first
+            and first.change == change.change != "changed"
+            and is_within(change.provision, first.provision)
+        ):
+            groups[-1].append(change)
+        else:
+            groups.append([change])
+    for group in groups:
+        old, new = (
+            "\n".join(filter(None, side)) for side in zip(*((c.old, c.new) for c in group), strict=True)
+        )
+        yield replace(group[0], old=old, new=new)
 
 
 def _marked(span: Span, colour: bool) -> str:

@@ -97,11 +97,13 @@ class Outline:
     def __repr__(self) -> str:
         left_out = ", ".join(f"{reason} {count:,}" for reason, count in self.words_left_out.items())
         collection = f", collection {self.collection}" if self.collection else ""
+        is_consolidation = self.kind == "act" and self.work_key != self.key and self.published_on
+        day = f"(consolidated as of {self.published_on})" if is_consolidation else self.published_on
         facts = {
             "Key": f"{self.key} ({self.kind}, {self.language}{collection})",
             "Repealed": self.notice,
             "Work": self.work_key if self.work_key != self.key else "",
-            "Published": " ".join(filter(None, (self.journal, self.volume, self.issue, self.published_on))),
+            "Published": " ".join(filter(None, (self.journal, self.volume, self.issue, day))),
             "Summarises": ", ".join(self.covers),
             "Keywords": "; ".join(self.keywords),
             "Kept": f"{self.words_kept:,} words ({self.body_words:,} body), {self.sentences:,} sentences",

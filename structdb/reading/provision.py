@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from structdb.errors import BadInput, NotFound, UsageError
 from structdb.law.notices import repeal_notice
 from structdb.law.places import format_place, paragraphs_at, parse_place, places
-from structdb.law.provisions import DIVISIONS, provision_ids, section_ids
+from structdb.law.provisions import DIVISIONS, is_within, provision_ids, section_ids
 from structdb.law.references import cross_references
 from structdb.law.terms import terms_used
 from structdb.store.citations import citations_of
@@ -68,11 +68,9 @@ class Provision:
         return "\n".join(line.text for line in self.lines)
 
     def to_dict(self) -> dict[str, object]:
-        fields = asdict(self)
-        return {
-            "text" if name == "lines" else name: self.text if name == "lines" else fields[name]
-            for name in fields
-        }
+        fields = asdict(self) | {"text": self.text}
+        del fields["lines"]
+        return fields
 
     def __repr__(self) -> str:
         context = [f"{_INDENT * depth}{text} […]" for depth, text in enumerate(self.lead_ins)]
@@ -130,7 +128,8 @@ def read_provision(database: Database, act: Tokenized, place: str) -> Provision:
             cited_by += [
                 Reference(key, at, format_place(at, info.language), text, relation, info.work_key, target)
                 for key, at, text, relation, target in citations_of(db, info)
-                if target in inside
+                # To amend or repeal an article is to do so to each of its paragraphs.
+                if target in inside or (relation != "cites" and (target is None or is_within(name, target)))
             ]
     return Provision(
         key=info.key,

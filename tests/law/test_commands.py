@@ -10,7 +10,9 @@ from structdb.cli import cli
 from structdb.errors import BadInput, Note, NotFound, UsageError
 from structdb.evaluation.items import find_items
 from structdb.store.catalog import Filter
-from tests.documents import add, document, summary_page
+from tests.documents import add, document, summary_page, view_of
+from tests.metrics.generated import Plain
+from tests.metrics.judges import JUDGES
 
 KITES = [
     "# CHAPTER I: General",
@@ -157,3 +159,26 @@ def test_a_notice_of_repeal_never_stands_in_for_the_act(store):
         store.diff("02031R0007-20320101", "02031R0007-20400601")
     with store.database.reading() as db:
         assert [item.key for item in find_items(db, Filter()).kept] == ["02031R0007-20320101"]
+
+
+def test_a_repeal_of_the_article_is_listed_under_its_paragraph(duck):
+    repealing = document("# Article 1", "Regulation (EU) 2031/7 is repealed.", key="32040R0001", kind="act")
+    add(duck, kites(), repealing)
+    assert "32040R0001 (repeals): Article 1" in str(duck.show("32031R0007", "Article 2(2)"))
+
+
+def test_an_added_article_is_printed_in_one_piece(duck):
+    add(
+        duck, kites(), kites(*KITES, "## Article 5", "1. Fly low.", "2. Fly slow.", key="02031R0007-20320101")
+    )
+    differences = duck.diff("32031R0007", "02031R0007-20320101")
+    assert [change.provision for change in differences] == ["art_5", "art_5.1", "art_5.2"]
+    assert str(differences).endswith("Article 5: added\n    {+Article 5\n    1. Fly low.\n    2. Fly slow.+}")
+
+
+def test_metrics_count_citations_and_defined_terms():
+    view = view_of(*KITES, kind="act", key="32031R0007")
+    assert view.metric("times_cited").tolist() == [0, 0, 0, 0, 1, 1, 1, 0, 1, 0, 0]
+    assert view.metric("defined_terms").tolist() == [0, 1, 2, 1, 2, 0, 2, 1, 1, 0, 0]
+    for name in ("times_cited", "defined_terms"):
+        assert view.metric(name).tolist() == JUDGES[name](Plain(view))

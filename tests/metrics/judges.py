@@ -9,7 +9,13 @@ from statistics import fmean
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from structdb.law.definitions import definitions
+from structdb.law.provisions import is_within, provisions
+from structdb.law.references import cross_references
 from structdb.metrics.library.cues import cue_table
+from structdb.text.language import get_language
+from structdb.text.stemmers import stem_words
+from structdb.text.tokens import words
 
 
 def ratio(a, b):
@@ -212,6 +218,23 @@ def rouge(n, measure, doc):
     return scores
 
 
+def times_cited(doc):
+    ids, own = provisions(doc.document), doc.document.info.work_key
+    targets = [
+        row.target_provision
+        for row in cross_references(doc.document)
+        if row.target_work_key == own and row.target_provision
+        if not is_within(ids[row.paragraph], row.target_provision)
+    ]
+    return [sum(is_within(ids[unit.paragraph], target) for target in targets) for unit in doc.units]
+
+
+def defined_terms(doc):
+    stems = partial(stem_words, get_language(doc.document.info.language).stemmer)
+    terms = {tuple(stems(words(row.term))) for row in definitions(doc.document)}
+    return [sum(term in ngrams(stems(unit.words), len(term)) for term in terms) for unit in doc.units]
+
+
 JUDGES = {
     "sentence_order": lambda doc: [(i + 1) / len(doc.units) for i in range(len(doc.units))],
     "article_order": lambda doc: [run / runs for run, runs, _, _ in places(articles(doc))],
@@ -235,7 +258,7 @@ JUDGES = {
         judge.__name__: judge
         for judge in (
             *(luhn, tfidf, average_frequency, centroid_similarity, location, title_overlap, heading_overlap),
-            *(keyword_ratio, cue_words, textrank, hiporank, lsa),
+            *(keyword_ratio, cue_words, textrank, hiporank, lsa, times_cited, defined_terms),
         )
     },
 }
