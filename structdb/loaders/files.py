@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from structdb.loaders.formex.joining import join_formex
 from structdb.loaders.skipping import DATABASE, file_reason, folder_reason
 from structdb.loaders.source import Problem, Source
 from structdb.loaders.unpacking import HEAD, Unpacker
@@ -18,6 +19,10 @@ def walk(paths: Paths, store: Path | None = None) -> Iterator[Source | Problem]:
 
     The file `store` is skipped unopened, whatever its name.
     """
+    return join_formex(_sources(paths, store))
+
+
+def _sources(paths: Paths, store: Path | None) -> Iterator[Source | Problem]:
     for found in _files(paths):
         if isinstance(found, Problem):
             yield found

@@ -13,9 +13,10 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from structdb.document import DOCUMENT_KINDS, MAX_DEPTH, Document, Edition, Paragraph, Section
+from structdb.document import DOCUMENT_KINDS, Document, Edition, Paragraph, Section
 from structdb.errors import BadInput
 from structdb.loaders.headings import arrange, is_abstract_title
+from structdb.loaders.section_tree import SectionTree
 from structdb.loaders.text_document import stated_language, text_document
 
 GENERATOR = "structdb"
@@ -103,19 +104,16 @@ def _date(text: str) -> date | None:
         return None
 
 
-class _Tree:
+class _Tree(SectionTree):
     """Builds sections from markdown-it's flat list of block tokens."""
 
     def __init__(self, text: str, exported: bool, title: str) -> None:
+        super().__init__()
         self.exported, self.title = exported, title
-        self.sections: list[Section] = []
         self.left_out: Counter[str] = Counter()
         self.env: dict[str, object] = {}  # link definitions
-        self.open: list[tuple[int, Section]] = []  # with their heading levels
         self.paragraphs: list[Paragraph] = []
-        self.items: list[Paragraph | None] = []  # the first paragraph of each open list item
         self.label: str | None = None  # of the list item just opened
-        self.intro: Paragraph | None = None  # what a list would be introduced by
         self.quotes = 0
         tokens = _BLOCKS.parse(text, self.env)
         self._find_title(tokens)
@@ -169,26 +167,15 @@ class _Tree:
         label, title, note = self._parts(content)
         if note.get("depth", "").isdecimal():
             level = int(note["depth"]) + 1
-        self._close(level)
-        if len(self.open) >= MAX_DEPTH:
-            raise BadInput(f"its sections are nested more than {MAX_DEPTH} deep.")
-        section = Section(note.get("kind", "section"), label, None if "untitled" in note else title or None)
-        if self.open:
-            self.open[-1][1].children.append(section)
-        else:
-            self.sections.append(section)
-        self.open.append((level, section))
-
-    def _close(self, level: int) -> None:
-        self.intro = None
-        while self.open and self.open[-1][0] >= level:
-            self.open.pop()
+        self.open(
+            level, Section(note.get("kind", "section"), label, None if "untitled" in note else title or None)
+        )
 
     def _html(self, content: str) -> None:
         if self.exported and _NOTE.match(content):
             resume = self._parts(content)[2].get("resume", "")
             if resume.isdecimal():
-                self._close(int(resume) + 2)
+                self.close(int(resume) + 2)
             else:
                 self._heading(content, 2)
             return
@@ -197,7 +184,7 @@ class _Tree:
             reason = {"f": "figures", "p": "code", "t": "tables"}[element[1][0].lower()]
             self.left_out[reason] += len(text.split())
         elif text.strip():
-            self._add(Paragraph(text.strip()))
+            self.add(Paragraph(text.strip()))
 
     def _paragraph(self, content: str) -> None:
         if content.startswith("$$") and content.endswith("$$"):
@@ -217,23 +204,18 @@ class _Tree:
         paragraph = Paragraph(text, "quote" if self.quotes else "text", label)
         if self.items:
             paragraph.kind = "item"
-            paragraph.lead_in = self.items[-2] if len(self.items) > 1 else self.intro
+            paragraph.lead_in = self.lead_in()
             if self.items[-1] is None:
                 self.items[-1], paragraph.label = paragraph, label or self.label
         paragraph.kind = note.get("kind", paragraph.kind)
         if back := note.get("lead-in"):
             known = back.isdecimal() and 0 < int(back) <= len(self.paragraphs)
             paragraph.lead_in = self.paragraphs[-int(back)] if known else None
-        self._add(paragraph)
+        self.add(paragraph)
 
-    def _add(self, paragraph: Paragraph) -> None:
-        if not self.open:
-            self.sections.append(Section())
-            self.open.append((MAX_DEPTH + 2, self.sections[-1]))  # any heading ends it
-        self.open[-1][1].children.append(paragraph)
+    def add(self, paragraph: Paragraph) -> None:
+        super().add(paragraph)
         self.paragraphs.append(paragraph)
-        if not self.items:
-            self.intro = paragraph if paragraph.text.endswith(":") else None
 
     def inline(self, content: str) -> str:
         """The text without its emphasis, link targets, images and footnote calls."""

@@ -34,12 +34,13 @@ _COMPRESSED: dict[re.Pattern[bytes], Callable[[io.BufferedReader], Stream]] = {
     re.compile(rb"\xfd7zXZ\0"): lzma.open,
 }
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
+WORD_TEXT = re.compile(r"word/(document)\d*\.xml")
 _BOM = b"\xef\xbb\xbf"
 _JSON_DOCUMENT = re.compile(rb'\[\s*\{\s*"|\{[ \t]*[\r\n]\s*"')  # an array of records, or one indented
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
 _JSON_LINE = re.compile(rb'\{\s*["\'}]')
 # What the standard library's readers raise on damaged data, encryption or an unknown method.
-_DAMAGE = (
+DAMAGE = (
     *(EOFError, OSError, ValueError, RuntimeError, OverflowError),
     *(zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
 )
@@ -115,24 +116,29 @@ class Unpacker:
             filename = _COMPRESSED_SUFFIX.sub("", filename)
             yield from self._inner(name, filename, lambda: decompress(stream), layers)
         elif head.startswith((b"PK\3\4", b"PK\5\6")):
-            yield from self._zip(name, stream, layers)
+            yield from self._zip(name, filename, stream, layers)
         elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
             yield from self._tar(name, stream, layers)
         elif head.startswith(UTF16_MARKS) and _JSON_START.match(head[2:].replace(b"\0", b"")):
-            recoded = Source(name, filename, _whole(stream)).text().encode()
+            recoded = Source(name, filename, read_whole(stream)).text().encode()
             yield from self._inner(name, filename, partial(io.BytesIO, recoded), layers)
         elif _JSON_DOCUMENT.match(start):
-            yield from _json_records(Source(name, filename, _whole(stream), record=True))
+            yield from _json_records(Source(name, filename, read_whole(stream), record=True))
         elif _JSON_LINE.match(start) or (filename.lower().endswith((".jsonl", ".ndjson")) and b"\n{" in head):
             yield from _json_lines(name, filename, stream)
         else:
-            yield Source(name, filename, _whole(stream))
+            yield Source(name, filename, read_whole(stream))
 
-    def _zip(self, name: str, stream: io.BufferedReader, layers: int) -> Found:
-        with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(_whole(stream))) as archive:
+    def _zip(self, name: str, filename: str, stream: io.BufferedReader, layers: int) -> Found:
+        file = stream if stream.seekable() else io.BytesIO(read_whole(stream))
+        with zipfile.ZipFile(file) as archive:
             paths = set(archive.namelist())
+            if any(map(WORD_TEXT.fullmatch, paths)):
+                file.seek(0)
+                yield Source(name, filename, read_whole(file))
+                return
             if "[Content_Types].xml" in paths or "mimetype" in paths:
-                raise BadInput("an office document or e-book. Save it as plain text or Markdown.")
+                raise BadInput("an office document or e-book. Save it as .docx, plain text or Markdown.")
             names = {_parts(path)[-1] for path in paths}
             for member in sorted(archive.infolist(), key=lambda member: member.header_offset):
                 if member.filename.endswith(("/", "\\")):
@@ -182,7 +188,7 @@ def _guarded(name: str, found: Found) -> Found:
         yield from found
     except BadInput as error:
         yield Problem(name, str(error))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         yield Problem(name, f"damaged or cut short ({error}), so the rest was not read. Download it again.")
 
 
@@ -190,17 +196,17 @@ def _parts(path: str) -> list[str]:
     return [part for part in PurePosixPath(path.replace("\\", "/")).parts if part not in ("/", "..")] or [""]
 
 
-def _too_large() -> str:
+def too_large() -> str:
     return f"larger than the limit of {MAX_BYTES // MB} MB for one document. Split it."
 
 
-def _whole(stream: io.BufferedReader) -> bytes:
+def read_whole(stream: Stream) -> bytes:
     chunks, size = [], 0
     while chunk := stream.read(MB):
         chunks.append(chunk)
         size += len(chunk)
         if size > MAX_BYTES:
-            raise BadInput(_too_large())
+            raise BadInput(too_large())
     return b"".join(chunks)
 
 
@@ -209,7 +215,7 @@ def _json_lines(name: str, filename: str, stream: io.BufferedReader) -> Found:
     while chunk := stream.readline(MAX_BYTES + 1):
         if len(chunk) > MAX_BYTES:
             number += 1
-            yield Problem(f"{name}:{number}", _too_large())
+            yield Problem(f"{name}:{number}", too_large())
             while chunk and not chunk.endswith(b"\n"):
                 chunk = stream.readline(MB)
             continue

@@ -1,4 +1,4 @@
-"""XML to a tree of elements. No DTD, entity or URL is resolved."""
+"""XML to a tree of elements. No DTD, entity or URL is resolved, and tags lose their namespace."""
 
 import re
 from html.entities import html5
@@ -8,13 +8,18 @@ from lxml import etree
 
 from structdb.errors import BadInput
 
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 Element: TypeAlias = etree._Element
 
 
-def parse_xml(data: bytes) -> Element:
+def parse_xml(data: bytes, keep_instructions: bool = False) -> Element:
     # Leave collect_ids alone: turning it off makes libxml2 load the DTD.
     parser = etree.XMLParser(
-        resolve_entities=False, load_dtd=False, no_network=True, remove_comments=True, remove_pis=True
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=not keep_instructions,
     )
     try:
         root = etree.fromstring(data.removeprefix(b"\xef\xbb\xbf").lstrip(), parser)
@@ -26,8 +31,8 @@ def parse_xml(data: bytes) -> Element:
         for entity in entities:
             entity.tail = html5.get(f"{entity.name};", entity.text) + (entity.tail or "")
         etree.strip_elements(root, etree.Entity, with_tail=False)
-    if root.tag.startswith("{"):  # PubMed Central's OAI service puts JATS in a namespace
-        for element in root.iter():
+    if root.tag.startswith("{"):
+        for element in root.iter(etree.Element):
             if "MathML}" not in element.tag:
                 element.tag = element.tag.rpartition("}")[2]
     return root

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from urllib.parse import quote, unquote
 
 from lxml import html
 
+from structdb.loaders import Source
+from structdb.loaders.formex.joining import is_formex, join_formex
+from structdb.loaders.unpacking import Unpacker
 from structdb.sources.client import Absent, Client, FetchError, Reply, Unavailable
 
 # Cellar wants ISO 639-2/T, and answers 400 to "ger" or "fre".
@@ -22,9 +27,11 @@ _LANGUAGE_AUTHORITY = "http://publications.europa.eu/resource/authority/language
 # A text answers only to its own type.
 _ACT_TYPES = ("application/xhtml+xml, text/html;q=0.9", "text/html")
 _SUMMARY_TYPES = ("application/xhtml+xml;type=xhtml5", "application/xhtml+xml", "text/html")
+_FORMEX_TYPES = ("application/zip;mtype=fmx4", "application/xml;type=fmx4")
 _PAGE = 1000
 _MOST_PARTS = 500
 _NOT_TEXT = re.compile(r"\.(doc\.xml|pdf|jpe?g|png|gif|tiff?|svg|css|zip)$", re.IGNORECASE)
+_NOT_FORMEX = re.compile(r"\.(?!xml$|zip$)\w+$", re.IGNORECASE)
 _TEXT_MARKUP = re.compile(rb"<p (class|style|id)=|<table|TexteOnly", re.IGNORECASE)
 _CLOSED = re.compile(rb"</(html|body)\s*>", re.IGNORECASE)
 _OPENED = re.compile(rb"<html[\s>]", re.IGNORECASE)
@@ -39,6 +46,24 @@ class Cellar:
 
     def act(self, celex: str) -> bytes:
         return self._text(f"celex/{quote(celex, safe='')}", _ACT_TYPES)
+
+    def formex(self, celex: str) -> bytes:
+        """An act's Formex files, joined."""
+        reply, headers = self._first_answer(f"celex/{quote(celex, safe='')}", _FORMEX_TYPES, "Formex")
+        files = (
+            self._parts(reply, headers, _NOT_FORMEX, attrgetter("body"))
+            if reply.status == 300
+            else [reply.body]
+        )
+        found = (
+            source
+            for data in files
+            for source in Unpacker(len(data)).unpack(celex, celex, io.BufferedReader(io.BytesIO(data)))
+        )
+        texts = [source for source in join_formex(found) if isinstance(source, Source) or source.refused]
+        if len(texts) != 1 or not isinstance(texts[0], Source) or not is_formex(texts[0].data):
+            raise Absent("the answer is not one act in Formex")
+        return texts[0].data
 
     def summary(self, legissum: str) -> bytes:
         return self._text(f"legissum/{quote(legissum, safe='')}", _SUMMARY_TYPES)
@@ -106,6 +131,13 @@ class Cellar:
             yield from map(dict, new)
 
     def _text(self, resource: str, types: Sequence[str]) -> bytes:
+        reply, headers = self._first_answer(resource, types, "HTML")
+        # The loader reads pages that follow one another as one.
+        return (
+            b"\n".join(self._parts(reply, headers, _NOT_TEXT, _part)) if reply.status == 300 else reply.body
+        )
+
+    def _first_answer(self, resource: str, types: Sequence[str], form: str) -> tuple[Reply, dict[str, str]]:
         for accept in types:
             headers = {"Accept": accept, "Accept-Language": LANGUAGE_CODES[self.language]}
             try:
@@ -113,12 +145,18 @@ class Cellar:
             except Absent as error:
                 cause = error
                 continue
-            return self._join_parts(reply, headers) if reply.status == 300 else reply.body
-        raise Absent(f"Cellar has no HTML text in '{self.language}' ({cause})")
+            return reply, headers
+        raise Absent(f"Cellar has no {form} text in '{self.language}' ({cause})")
 
-    def _join_parts(self, listing: Reply, headers: dict[str, str]) -> bytes:
+    def _parts(
+        self,
+        listing: Reply,
+        headers: dict[str, str],
+        unwanted: re.Pattern[str],
+        check: Callable[[Reply], bytes],
+    ) -> list[bytes]:
         """The parts that a 300 reply lists: an act and its annexes, as a rule."""
-        paths = _listed_parts(listing)
+        paths = _listed_parts(listing, unwanted)
         if not 0 < len(paths) <= _MOST_PARTS:
             raise FetchError(
                 f"the list of parts (HTTP 300) names {len(paths)} texts; 1 to {_MOST_PARTS} are read"
@@ -126,10 +164,10 @@ class Cellar:
         parts = []
         for number, path in enumerate(paths, 1):
             try:
-                parts.append(self.client.get(f"{self.base_url}/resource/{path}", _part, headers=headers))
+                parts.append(self.client.get(f"{self.base_url}/resource/{path}", check, headers=headers))
             except FetchError as error:
                 raise _within(f"part {number} of {len(paths)} failed", error) from None
-        return b"\n".join(parts)  # the loader reads pages that follow one another as one
+        return parts
 
 
 def _within(step: str, error: FetchError) -> FetchError:
@@ -166,7 +204,7 @@ def _part(reply: Reply) -> bytes:
     return body
 
 
-def _listed_parts(listing: Reply) -> list[str]:
+def _listed_parts(listing: Reply, unwanted: re.Pattern[str]) -> list[str]:
     """Paths under /resource/, in reading order. The list's own host is never contacted."""
     page = html.document_fromstring(listing.body.strip() or b"<html/>")
     # Further manifestations are the same text in other formats.
@@ -177,6 +215,6 @@ def _listed_parts(listing: Reply) -> list[str]:
         item = next(link.iterancestors("li"), link)
         name = item.findtext("ul/li[@title='stream_name']") or ""
         order = (item.findtext("ul/li[@title='stream_order']") or "").strip()
-        if path and not _NOT_TEXT.search(name.strip()):
+        if path and not unwanted.search(name.strip()):
             parts[path] = int(order) if order.isdecimal() else len(parts)
     return sorted(parts, key=parts.__getitem__)

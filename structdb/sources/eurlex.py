@@ -142,8 +142,15 @@ def _keep_act(cellar: Cellar, folder: Folder, celex: str, stands_in: bool = Fals
             raise Absent("it is a notice of repeal")
         return document
 
-    filename = re.sub(r"[^\w()-]", "_", celex) + f".{cellar.language}.html"
-    return folder.keep(filename, partial(cellar.act, celex), check)
+    stem = re.sub(r"[^\w()-]", "_", celex) + f".{cellar.language}"
+    forms = {f"{stem}.html": cellar.act, f"{stem}.fmx.xml": cellar.formex}  # in order of preference
+    errors = []
+    for filename in sorted(forms, key=lambda name: not (folder.report.folder / name).exists()):
+        try:
+            return folder.keep(filename, partial(forms[filename], celex), check)
+        except (Absent, BadInput) as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def _keep_act_or_consolidation(cellar: Cellar, folder: Folder, celex: str) -> Document:

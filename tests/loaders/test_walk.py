@@ -136,11 +136,6 @@ def test_a_damaged_member_of_a_zip_does_not_stop_the_rest(found):
     assert brief(found({"x": data})) == [("x/a", "refused"), ("x/b", b"B")]
 
 
-def test_a_word_document_is_not_taken_for_an_archive(found):
-    (problem,) = found({"x.docx": zipped({"[Content_Types].xml": b"", "word/document.xml": b""})})
-    assert "office document" in problem.reason
-
-
 def test_size_and_expansion_are_limited(found, monkeypatch):
     monkeypatch.setattr(unpacking, "MAX_BYTES", 1000)
     monkeypatch.setattr(unpacking, "FREE_EXPANSION", 10**5)
@@ -169,3 +164,10 @@ def test_records_survive_any_line_ends_and_packing(tmp_path_factory, records, fo
     path = tmp_path_factory.getbasetemp() / "records"
     path.write_bytes(pack((json.dumps(records, indent=1) if form == "array" else form.join(rows)).encode()))
     assert [json.loads(source.data) for source in walk([path])] == records
+
+
+def test_an_e_book_is_not_taken_for_an_archive(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.epub", "w") as archive:
+        archive.writestr("mimetype", "application/epub+zip")
+    (problem,) = walk([tmp_path])
+    assert "office document or e-book" in problem.reason

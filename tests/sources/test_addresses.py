@@ -7,8 +7,10 @@ import pytest
 
 from structdb.errors import UsageError
 from structdb.sources import fetch_eurlex, fetch_plos
+from tests.loaders.eurlex.pages import labels
+from tests.loaders.test_formex import FILES, zipped
 from tests.sources.conftest import Answer
-from tests.sources.test_eurlex import HIVES, SPARQL, SUMMARY, act, catalogue, loaded, page
+from tests.sources.test_eurlex import HIVES, SPARQL, SUMMARY, act, catalogue, listing, loaded, page
 
 ELI = "http://data.europa.eu/eli/reg/2031/12"
 
@@ -132,3 +134,17 @@ def test_a_download_never_replaces_a_store_or_the_list(server, tmp_path, duck, r
     result = run("fetch", "eurlex", "--list", target, "--out", tmp_path)
     assert "one of this command's inputs" in result.stderr
     assert target.read_text() == HIVES
+
+
+@pytest.mark.parametrize("form", ["application/zip;mtype=fmx4", "application/xml;type=fmx4"])
+def test_formex_is_fetched_where_there_is_no_html(server, tmp_path, form):
+    parts = listing(server, *enumerate([*FILES, "map.tif"]))
+    answer = zipped(FILES | {"map.tif": "II*"}) if "zip" in form else parts
+    server.routes |= {f"/resource/cellar/x/DOC_{at}": xml for at, xml in enumerate(FILES.values())}
+    server.routes["/resource/celex/32099R0007"] = lambda request: (
+        answer if request.headers["Accept"] == form else Answer(status=406)
+    )
+    assert names(fetch_eurlex("32099R0007", out=tmp_path)) == ["32099R0007.en.fmx.xml"]
+    assert labels(loaded(tmp_path)["32099R0007"], "annex") == ["ANNEX I", "ANNEX II"]
+    server.requests.clear()
+    assert fetch_eurlex("32099R0007", out=tmp_path).skipped and not server.requests

@@ -18,6 +18,7 @@ NAME = "name"  # of the heading before it
 SUBHEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CAPTION = "caption"  # a heading that opens no section
 QUOTED = "quoted"
+IN_QUOTE, LABEL_IN_QUOTE = "in quote", "label in quote"  # the markup also shows where the quotation ends
 SIGNATURE = "signature"
 RULING = "ruling"  # heads a judgment's operative part
 MASTHEAD = "masthead"  # another document starts here

@@ -25,7 +25,7 @@ _ROLES = {
     roles.ATTACHMENT: "Exposdesmotifstitre Fichefinanciretitre",
     roles.DIVISION: "ti-section-1 title-division-1 SectionTitle ChapterTitle PartTitle",
     roles.ARTICLE: "ti-art title-article-norm Titrearticle",
-    roles.NAME: "sti-art ti-section-2 stitle-article-norm title-division-2 title-annex-2",
+    roles.NAME: "eli-title sti-art ti-section-2 stitle-article-norm title-division-2 title-annex-2",
     "h1": "ti-grseq-1 title-gr-seq-level-1 sum-title-1 title-grseq-1 ManualHeading1 Heading1 C04Titre1",
     "h2": "title-gr-seq-level-2 title-grseq-2 ManualHeading2 Heading2 C05Titre2",
     "h3": "title-gr-seq-level-3 title-grseq-3 ManualHeading3 Heading3 C06Titre3",
@@ -83,6 +83,11 @@ def all_text(element: HtmlElement) -> str:
 
 def text_of(element: HtmlElement) -> str:
     return normalize(all_text(element))
+
+
+def raised(text: str) -> str:
+    """A superscript: "⁵" for a number, else as it is."""
+    return text.strip().translate(_RAISED) if _EXPONENT.fullmatch(text) else text
 
 
 def read_markup(content: HtmlElement, page: Page, line_breaks: bool = False) -> None:
@@ -169,7 +174,11 @@ class _Walker:
         if tag == "table":
             self.table(element, role, depth, nesting)
             return
-        if meaning and role != roles.LABEL and not (meaning == roles.TEXT and role == roles.SIGNATURE):
+        if (
+            meaning
+            and role != roles.LABEL
+            and not (meaning == roles.TEXT and role in (roles.SIGNATURE, roles.NAME))
+        ):
             role = meaning
         if not len(element):
             if text := element.text:
@@ -211,7 +220,9 @@ class _Walker:
         lines, depth = self.page.lines, depth + (len(cells) > 1)
         if len(cells) > 2:
             cells = [cell for cell in cells if len(cell) or (cell.text or "").strip()]
-        equation = len(cells) > 2 and text_of(cells[1]) == "="  # a formula's symbol and its meaning
+        # A symbol or term, and its meaning.
+        equation = len(cells) > 2 and text_of(cells[1]) in ("=", ":")
+        defined = len(cells) == 2 and len(cells[0]) == 1 and cells[0][0].get("class") == "dlist-term"
         paged = len(cells) > 2 or (len(cells) == 2 and cells[1].get("class") in ("normal", "oj-normal"))
         if paged and not equation and text_of(cells[-1]).isdigit():  # number, heading and page
             self.page.leave_out("contents", " ".join(map(text_of, cells)))
@@ -224,10 +235,9 @@ class _Walker:
                 self.flush(role, depth)
             if len(lines) == start + 1 and cell is not cells[-1] and _CELL_LABEL.fullmatch(lines[-1][1]):
                 lines[-1] = (roles.LABEL, lines[-1][1], depth)
-        if equation and len(lines) > first:
-            lines[first : first + 3] = [
-                (roles.TEXT, " ".join(line[1] for line in lines[first : first + 3]), depth)
-            ]
+        if (equation or defined) and len(lines) > first:
+            own = slice(first, first + 2 + equation)
+            lines[own] = [(roles.TEXT, " ".join(line[1] for line in lines[own]), depth)]
 
     def masthead(self, table: HtmlElement) -> None:
         page = self.page

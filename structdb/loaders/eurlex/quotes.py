@@ -67,6 +67,10 @@ class Quotes:
             return False
         if role in (roles.SIGNATURE, roles.MASTHEAD) or self._words.done.match(text):
             return True
+        if role == roles.DIVISION and text[0] not in OPENING_QUOTES:  # it goes with its first article
+            articles = (line[1] for line in self._lines[at : at + 6] if line[0] == roles.ARTICLE)
+            first = self._words.heading(next(articles, "-"))
+            return first is not None and self._article is None and number_of(first) == article + 1
         if number is None or role not in (roles.UNKNOWN, roles.ARTICLE) or text[0] in OPENING_QUOTES:
             return False
         if self._article is not None and number - self._article in (0, 1):

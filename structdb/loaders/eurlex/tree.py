@@ -48,6 +48,9 @@ class _Builder:
         while self.at < len(lines):
             role, text, depth = lines[self.at]
             self.at += 1
+            if role in (roles.IN_QUOTE, roles.LABEL_IN_QUOTE):
+                self._paragraph(text, depth, "quote", is_label=role == roles.LABEL_IN_QUOTE)
+                continue
             if (quotes.mark or text[0] in OPENING_QUOTES or role == roles.QUOTED) and self._quoted(
                 role, text, depth
             ):

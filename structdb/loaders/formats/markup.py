@@ -1,10 +1,11 @@
-"""XML and HTML: JATS articles, and EUR-Lex's acts and summaries."""
+"""XML and HTML: articles as JATS or TEI, acts as Formex, and EUR-Lex's pages."""
 
 import re
 
 from structdb.document import Document
 from structdb.errors import BadInput
 from structdb.loaders.formats.text import MARKDOWN_SUFFIXES
+from structdb.loaders.formex.joining import is_formex
 from structdb.loaders.source import Parts, Source
 
 # Byte order marks and zero bytes are dropped first, as XML and HTML may declare UTF-16.
@@ -21,6 +22,14 @@ def read(source: Source, language: str | None) -> Parts | None:
     tag = _FIRST_TAG.match(head)
     root = tag[2].decode().lower() if tag else None
     declared = b"<?xml" in head[:64] or bool(tag and tag[1])
+    if is_formex(source.data):
+        from structdb.loaders.formex.document import read_formex
+
+        return [read_formex(source, language)]
+    if root == "tei":
+        from structdb.loaders.tei import read_tei
+
+        return [read_tei(source, language)]
     if root != "html":
         if (root and _JATS_FRONT.search(head)) or (declared and root in (*_JATS_ROOTS, None)):
             from structdb.loaders.jats.article import read_jats

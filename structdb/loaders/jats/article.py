@@ -13,9 +13,8 @@ from structdb.loaders.jats.prose import Prose
 from structdb.loaders.keys import bare_key, fallback_key
 from structdb.loaders.source import Source
 from structdb.loaders.text_document import language_of, stated_language, texts
-from structdb.loaders.xml import Element, parse_xml
+from structdb.loaders.xml import XML_LANG, Element, parse_xml
 
-_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # Their names are spelt in several ways, and some files give none.
 _PLOS_JOURNALS = {
     "1932-6203": "PLOS ONE",
@@ -74,7 +73,7 @@ def _article(article: Element, filename: str, language: str | None) -> Document:
     for element in meta.iterchildren("title-group", "abstract", "kwd-group"):
         unescape_tags(element)
     title = _title(meta, prose.left_out)
-    language = stated_language(article.get(_LANG), language)
+    language = stated_language(article.get(XML_LANG), language)
     sections = _abstracts(meta, prose, language or "")
     for part in article:
         if part.tag in ("body", "floats-group", "floats-wrap"):
@@ -155,7 +154,9 @@ def _keywords(meta: Element, language: str, left_out: Counter[str]) -> list[str]
 
 def _in_language(elements: list[Element], language: str) -> set[Element]:
     """Those in the article's language, or all if none is."""
-    return {e for e in elements if (e.get(_LANG) or language).lower().startswith(language)} or set(elements)
+    return {e for e in elements if (e.get(XML_LANG) or language).lower().startswith(language)} or set(
+        elements
+    )
 
 
 def _abstracts(meta: Element, prose: Prose, language: str) -> list[Section]:

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from itertools import groupby
-from string import ascii_lowercase
 
 from structdb.document import MAX_DEPTH, Paragraph, Section
 from structdb.errors import BadInput
 from structdb.loaders.headings import not_prose
 from structdb.loaders.jats.inline import GAP, finish, flatten, inner_first, raw_text, text_of, words
+from structdb.loaders.numerals import letters, roman
 from structdb.loaders.xml import Element
 
 _SECTIONS = {"sec": "section", "boxed-text": "box", "app": "annex", "notes": "section"}
@@ -34,7 +34,6 @@ _BOILERPLATE = re.compile(
     r"Please see later in the article for\s+(?:the\s+)?Editors.\s+Summary\.?"
     r"|DOI:\s*(?:https?://(?:dx\.)?doi\.org/)?10\.\S+"
 )
-_ROMAN = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 
 Nodes = list[Paragraph | Section]
 
@@ -172,9 +171,9 @@ def _numbering(style: str | None, number: int) -> str | None:
     if style == "order":
         return f"{number}."
     if style in ("alpha-lower", "alpha-upper"):
-        label = ascii_lowercase[(number - 1) % 26]
+        label = letters(number)
     elif style in ("roman-lower", "roman-upper"):
-        label = "x" * (number // 10) + _ROMAN[number % 10] if number < 40 else str(number)
+        label = roman(number)
     else:
         return None
     return f"{label.upper() if style.endswith('upper') else label}."

@@ -1,0 +1,1 @@
+"""Formex, the Publications Office's XML for acts, consolidations and case law."""
