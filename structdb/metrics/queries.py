@@ -14,6 +14,7 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.registry import Metric, register
 from structdb.metrics.relations import Source, tables
+from structdb.store.engines.memory import run_in_order, tables_read
 from structdb.version import DERIVATION_VERSIONS
 
 _RELATIONS_VERSION = 1  # raise it when a relation's rows change, so that no stored value is reused
@@ -50,8 +51,6 @@ def _of_one(name: str, view: DocumentView, reference: Reference | None = None) -
 
 def needed(names: Iterable[str]) -> tuple[dict[str, str], set[str]]:
     """The built-in queries among the names, each after those that it reads; and every name reached."""
-    from structdb.store.engines.memory import tables_read
-
     queries, read = dict[str, str](), set(names)
     for name in sorted(read & _QUERIES.keys()):
         before, their_tables = needed(tables_read(_QUERIES[name]))
@@ -64,8 +63,6 @@ def _compute(
     names: set[str], views: Mapping[DocumentView, Reference | None]
 ) -> dict[str, dict[DocumentView, np.ndarray]]:
     """Each metric's values for each view: 0 for a unit that the query gives none."""
-    from structdb.store.engines.memory import run_in_order
-
     starts = ragged.offsets([len(view) for view in views])
     unit_ids = np.split(np.arange(starts[-1], dtype=np.int32), starts[1:-1])
     queries, read = needed(names)

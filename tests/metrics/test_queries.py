@@ -95,6 +95,12 @@ def test_a_new_process_can_compute_a_plan_that_it_is_sent(duck):
     assert json.loads(subprocess.check_output([sys.executable, "-c", code], input=task)) == [1, 2 / 3]
 
 
+def test_the_default_summary_of_a_file_starts_no_engine(examples):
+    code = "import sys, structdb; structdb.summarize(sys.argv[1]); print('duckdb' in sys.modules)"
+    file = min((examples / "articles").iterdir())
+    assert subprocess.check_output([sys.executable, "-c", code, file], text=True).strip() == "False"
+
+
 def test_a_stored_query_follows_the_view_that_it_is_used_under(duck):
     add(duck, paper("p", "The cats sleep."))
     duck.score_sql("SELECT unit_id, sum(count) AS value FROM unit_terms GROUP BY unit_id", "kept")

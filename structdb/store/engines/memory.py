@@ -6,13 +6,17 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
-import duckdb
-import pyarrow as pa
+if TYPE_CHECKING:
+    import duckdb
+    import pyarrow as pa
 
 
 @cache
 def _instance() -> duckdb.DuckDBPyConnection:
+    import duckdb
+
     # Without statistics the optimiser does harm. So joins run as written: put the smaller table on the right.
     optimizers = "join_order,build_side_probe_side,join_filter_pushdown"
     return duckdb.connect(
