@@ -38,7 +38,7 @@ class _Patterns:
         verbs = ("national_application", "transposition", "expiry", "entry_into_force", "application")
         self.verb = re.compile(r"\b(?:" + "|".join(f"(?P<{name}>{words[name]})" for name in verbs) + r")\b")
         self.cues: list[str] = words.entries["cues"]
-        self.titles = words.anywhere("titles")
+        self.titles = re.compile(words["titles"])
         self.act = words.whole_words("act")
         # A subject may have an opening phrase before it, and an aside after it.
         self.subject = re.compile(
@@ -91,18 +91,10 @@ class _Reader:
             "adoption": next(dated, None),
         }
         self.is_regulation = re.match(r"3\d{4}R", info.work_key) is not None
-        texts = document.sentences.text
-        self.clauses = []
-        for sentence in self._final_provisions().tolist():
-            text = texts[sentence][:_LONGEST_CLAUSE]
-            if any(map(text.__contains__, self.patterns.cues)) or self._lead_in(sentence) >= 0:
-                self.clauses.append((sentence, text.lower()))
+        self.sentences = self._final_provisions()
         self.counts_from_force = False
         self.found: list[KeyDate] = []
         self.open_lists: dict[int, str] = {}  # "It shall apply:", by paragraph, with its kind of date
-
-    def _lead_in(self, sentence: int) -> int:
-        return int(self.document.paragraphs.lead_in[self.document.sentences.paragraph[sentence]])
 
     def _final_provisions(self) -> np.ndarray:
         """The sentences of the act's last articles, and of those whose titles speak of dates."""
@@ -116,7 +108,9 @@ class _Reader:
         if articles:
             is_own[:] = False
             is_own[articles[-_LAST_ARTICLES:]] = True
-            is_own[[at for at in articles if self.patterns.titles.search(sections.title[at] or "")]] = True
+            is_own[
+                [at for at in articles if self.patterns.titles.search((sections.title[at] or "").lower())]
+            ] = True
             is_own = document.nearest(is_own) >= 0
         kinds = document.paragraphs.kind
         paragraphs = np.flatnonzero(is_own[document.paragraphs.section])
@@ -127,9 +121,20 @@ class _Reader:
 
     def read(self) -> list[KeyDate]:
         self.found, self.open_lists, general = [], {}, set()
-        for sentence, text in self.clauses:
-            paragraph = int(self.document.sentences.paragraph[sentence])
-            for kind, day, is_general in self._read_sentence(sentence, text):
+        paragraphs = self.document.sentences.paragraph[self.sentences]
+        for sentence, text, paragraph, lead_in in zip(
+            self.sentences.tolist(),
+            self.document.sentences.text[self.sentences].tolist(),
+            paragraphs.tolist(),
+            self.document.paragraphs.lead_in[paragraphs].tolist(),
+            strict=True,
+        ):
+            listed = self.open_lists.get(lead_in)
+            if not listed and not any(map(text.__contains__, self.patterns.cues)):
+                continue
+            for kind, day, is_general in self._read_sentence(
+                sentence, text[:_LONGEST_CLAUSE].lower(), listed
+            ):
                 row = KeyDate(kind, day, is_general and kind not in general, paragraph, sentence)
                 if (day or row.is_general) and row not in self.found[-_RECENT:]:
                     self.found.append(row)
@@ -137,10 +142,10 @@ class _Reader:
                     general.add(kind)
         return self.found
 
-    def _read_sentence(self, sentence: int, text: str) -> Iterator[_Reading]:
+    def _read_sentence(self, sentence: int, text: str, listed: str | None) -> Iterator[_Reading]:
+        """`listed` is the kind of date that the sentence's lead-in announces."""
         patterns, paragraph = self.patterns, self.document.sentences.paragraph[sentence]
         verbs = list(patterns.verb.finditer(text))
-        listed = self.open_lists.get(self._lead_in(sentence))
         if not verbs and not listed:
             return
         times = list(self.times.find(text, self.events))

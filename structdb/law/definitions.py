@@ -38,7 +38,7 @@ class _Patterns:
         terms = (
             rf"(?P<terms>{_QUOTED}(?:,? \(?(?:{words['or']} )?(?:{words['article']} ?)?{_QUOTED}\)?){{0,5}})"
         )
-        self.titles = words.anywhere("titles")
+        self.titles = re.compile(words["titles"])
         self.lead_in = words.anywhere("lead_in")
         self.terms = re.compile(terms, re.IGNORECASE)
         self.opening_terms = re.compile(rf"(?:{words['announces']} ?)?{terms}", re.IGNORECASE)
@@ -74,7 +74,7 @@ class _Reader:
     def __init__(self, document: Tokenized) -> None:
         self.document = document
         self.patterns = _patterns(document.info.language)
-        self.texts: list[str] = document.sentences.text.tolist()
+        self.texts = document.sentences.text
         self.starts = np.searchsorted(document.sentences.paragraph, np.arange(len(document.paragraphs) + 1))
 
     def read(self) -> Iterator[Definition]:
@@ -83,7 +83,7 @@ class _Reader:
             document.paragraphs.section
         ]
         titled = np.array(
-            [bool(title and self.patterns.titles.search(title)) for title in sections.title], bool
+            [bool(title and self.patterns.titles.search(title.lower())) for title in sections.title], bool
         )
         rows = np.flatnonzero(is_enacted[document.sentences.paragraph])
         in_glossary = titled[document.sentence_section[rows]]
