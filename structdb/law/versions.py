@@ -50,8 +50,9 @@ def changes(old: Tokenized, new: Tokenized) -> list[Change]:
 
 def uncompared_parts(old: Tokenized, new: Tokenized) -> list[str]:
     """The kinds of section that only one version has because a consolidation leaves them out."""
-    kinds = ("preamble", "final")
-    return [kind for kind in kinds if (kind in old.sections.kind) != (kind in new.sections.kind)]
+    has_preamble = {"preamble" in version.sections.kind for version in (old, new)}
+    is_signed = {"signature" in version.paragraphs.kind for version in (old, new)}
+    return [kind for kind, states in (("preamble", has_preamble), ("final", is_signed)) if len(states) > 1]
 
 
 def _units(document: Tokenized, skipped: set[str]) -> dict[str, list[_Line]]:

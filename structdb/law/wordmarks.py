@@ -12,7 +12,7 @@ _SAME = str.maketrans(
 )
 # A hyphen counts only before a figure, where it is a minus sign or joins a range.
 _TYPOGRAPHY = re.compile(r"-(?! ?\d)|(?<=[^\W\d])-|^-|\.(?!\d)|(?<!\d)\.|[;:]|[^\S\n]", re.MULTILINE)
-_WORD = re.compile(r"\s*(?:\d+(?:[.,/]\d+)+|\w+|\S)")
+_WORD = re.compile(r"\s*(?:\d+(?:[.,/]\d+)+|\d\w*(?:\(\w+\))+|\w+|\S)")
 _BREAK = re.compile("[,\n]")
 _POWER = re.compile("(?<=[0-9]{2})(?=[⁰¹²³⁴-⁹⁻])")  # 10⁵ is not 105, but m² is m2
 _MANY_LINES = 20

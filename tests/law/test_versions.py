@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from structdb.document import Paragraph, Section
 from structdb.law.versions import changes
 from structdb.law.wordmarks import changed_words
 from structdb.text.pipeline import tokenize_documents
@@ -58,6 +59,14 @@ def test_small_marks_that_change_the_sense_are_a_change(old, new):
 
 def test_a_preamble_that_a_consolidation_leaves_out_was_not_removed():
     assert differences(["# Preamble", "Kites matter.", "# Article 1", "Fly."], ["# Article 1", "Fly."]) == []
+
+
+def test_nor_were_the_signatures():
+    old, new = (document("# Article 1", "Fly.", kind="act") for _ in range(2))
+    binding = Paragraph("This Regulation shall be binding in its entirety.", "formula")
+    old.sections.append(Section("final", children=[binding, Paragraph("Done at Brussels.", "signature")]))
+    new.sections.append(Section("final", children=[binding]))
+    assert changes(*tokenize_documents([old, new])) == []
 
 
 def test_only_the_changed_words_are_marked():
