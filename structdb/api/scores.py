@@ -31,7 +31,7 @@ class Scores(Base):
         cluster: str | None = None,
         **options: Unpack[MatrixOptions],
     ) -> ScoreReport:
-        """Compute and store what is missing; by default, of all but the embedding and collection metrics."""
+        """Compute and store what is missing; by default, of all metrics but slow ones such as embeddings."""
         from structdb.evaluation.matrices import MatrixRequest
         from structdb.metrics.scoring import score
 
@@ -80,7 +80,7 @@ class Scores(Base):
     ) -> pd.DataFrame:
         """The units-by-metrics matrix of some documents, or of all. It writes nothing to the store.
 
-        By default: the metrics that need neither embeddings nor the reference, and the stored SQL ones.
+        By default: the metrics that `score` computes by default, without the labels.
         """
         import pandas as pd
 

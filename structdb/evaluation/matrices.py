@@ -49,9 +49,7 @@ class MatrixRequest:
         if not ids:
             raise NotFound("No stored document matches. See: structdb list")
         wanted = names(metrics) or [
-            m.name
-            for m in all_metrics().values()
-            if m.function and not m.embedding and (write or not m.label)
+            m.name for m in all_metrics().values() if not m.is_slow and (write or not m.label)
         ]
         plan = make_plan(db, (), view, config.encoder, write, also=wanted)
         if not names(metrics):

@@ -24,6 +24,7 @@ from structdb.store.engines.limits import Limits
 from structdb.store.engines.memory import tables_read
 from structdb.store.scores import MetricRow, ScoreSet, SetKey
 from structdb.tables import to_frame
+from structdb.version import DERIVATION_VERSIONS, __version__
 
 _IDS = ("unit_id", "sentence_id", "paragraph_id")
 
@@ -78,7 +79,15 @@ class StoreQuery:
         versions = sorted((m.name, m.version, str(p.view)) for p in inputs.values() for m, *_ in p.metrics)
         # All that the values depend on. It is stored after the "@" of their version.
         self.state = _digest(
-            (self.sql, self.built_in, self.follows_view and str(view), self.documents, versions)
+            (
+                self.sql,
+                self.built_in,
+                self.follows_view and str(view),
+                self.documents,
+                versions,
+                DERIVATION_VERSIONS,
+                __version__,
+            )
         )
 
     def current(self) -> Planned | None:

@@ -18,22 +18,23 @@ from structdb.store.engines.memory import run_in_order, tables_read
 from structdb.version import DERIVATION_VERSIONS
 
 _RELATIONS_VERSION = 1  # raise it when a relation's rows change, so that no stored value is reused
-_LAW_RELATIONS = {"unit_provisions", "internal_references", "unit_defined_terms"}
 _QUERIES: dict[str, str] = {}
-_COMMENT = re.compile(r"--.*")
 
 
-def register_file(path: Path, label: bool = False, whole_store: bool = False) -> None:
-    """The opening comment is the metric's description. Its version follows the rest."""
-    name, sql = path.stem, path.read_text("utf-8")
+def register_file(path: Path) -> None:
+    """The opening comment is the metric's description. The folder says what it reads beside the view."""
+    name, folder, sql = path.stem, path.parent.name, path.read_text("utf-8")
     opening = re.match(r"(--.*\n)*", sql)
     doc = re.sub(r"(?m)^-- ?", "", opening[0] if opening else "").strip()
-    code = _COMMENT.sub("", sql).split()
-    readers = [DERIVATION_VERSIONS["law readers"]] if _LAW_RELATIONS.intersection(code) else []
-    version = hashlib.sha256(repr((_RELATIONS_VERSION, code, *readers)).encode()).hexdigest()[:8]
+    readers = DERIVATION_VERSIONS["law readers"] if folder == "law" else None
+    facts = (_RELATIONS_VERSION, readers, re.sub("--.*", "", sql).split())
+    version = hashlib.sha256(repr(facts).encode()).hexdigest()[:8]
     _QUERIES[name] = sql
-    function = None if whole_store else partial(_of_one, name)
-    register(Metric(name, version, function, doc, label, sql=sql, is_builtin=True))
+    function = None if folder == "collection" else partial(_of_one, name)
+    is_slow = folder in ("collection", "law")
+    register(
+        Metric(name, version, function, doc, folder == "labels", sql=sql, is_builtin=True, is_slow=is_slow)
+    )
 
 
 def fill(wanted: Sequence[tuple[Metric, DocumentView, Reference | None]]) -> None:

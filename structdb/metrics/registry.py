@@ -26,6 +26,7 @@ class Metric:
     embedding: bool = False  # needs the embeddings extra, and depends on the encoder
     sql: str | None = None  # the query that defines it, if one does
     is_builtin: bool = False
+    is_slow: bool = False  # and so computed only if named
 
 
 def metric(
@@ -45,7 +46,9 @@ def metric(
         if not is_builtin:
             check_new_name(name)
         doc = inspect.getdoc(function) or ""
-        register(Metric(name, stamp, function, doc, label, embedding, is_builtin=is_builtin))
+        register(
+            Metric(name, stamp, function, doc, label, embedding, is_builtin=is_builtin, is_slow=embedding)
+        )
         return function
 
     return decorate

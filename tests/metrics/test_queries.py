@@ -101,6 +101,13 @@ def test_the_default_summary_of_a_file_starts_no_engine(examples):
     assert subprocess.check_output([sys.executable, "-c", code, file], text=True).strip() == "False"
 
 
+def test_slow_metrics_are_computed_only_if_named(duck):
+    add(duck, act())
+    slow = {"collection_tfidf", "times_cited", "defined_terms", "semantic_title"}
+    assert slow < registry.all_metrics().keys()
+    assert slow.isdisjoint([*duck.score().metrics, *duck.features()])
+
+
 def test_a_stored_query_follows_the_view_that_it_is_used_under(duck):
     add(duck, paper("p", "The cats sleep."))
     duck.score_sql("SELECT unit_id, sum(count) AS value FROM unit_terms GROUP BY unit_id", "kept")

@@ -41,7 +41,7 @@ _limits = options.together(
 @options.workers
 @options.with_store
 def score(store: Store, sql: Path | None = None, **given: Any) -> None:
-    """Fill metric_scoring with what is missing: by default, all but embedding and collection metrics.
+    """Fill metric_scoring with what is missing: by default, all metrics but the slow ones.
 
     \b
     structdb score --metric lexrank,tfidf --unit paragraph

@@ -1,8 +1,8 @@
-"""Each file in `queries/` is a metric. Its folder says what it reads beside the document."""
+"""Each file in `queries/` is a metric."""
 
 from pathlib import Path
 
 from structdb.metrics.queries import register_file
 
 for _path in sorted((Path(__file__).parent / "queries").rglob("*.sql")):
-    register_file(_path, label=_path.parent.name == "labels", whole_store=_path.parent.name == "collection")
+    register_file(_path)
