@@ -18,7 +18,7 @@ from structdb.summarizers.learned.predictor import Prediction
 from structdb.summarizers.learned.statistics import Statistics
 from structdb.summarizers.methods.learned import pretrained
 from structdb.summarizers.registry import Settings, all_methods, method
-from structdb.summarizers.selection import MIN_WORDS, Selection
+from structdb.summarizers.selection import Selection
 
 BASELINES = ["lead", "lead-articles"]
 REWRITES = {" shall ": " must ", "Member States": "EU countries", "Member State": "EU country"}
@@ -28,17 +28,22 @@ def _rank(view: structdb.DocumentView, inputs: object, prediction: Prediction, s
     selection.take(prediction.merit)
 
 
-def _no_rules(view: structdb.DocumentView) -> np.ndarray:
-    return np.where(view.length >= MIN_WORDS, np.arange(len(view)), -1)[:, None]
-
-
-_NO_PREFERENCES = {"search.for_place": lambda *_: 0, "search.for_wording": lambda *_: 0}
+_NO_PREFERENCES = {
+    "search.for_place": lambda *_: 0,
+    "search.for_wording": lambda *_: 0,
+    "search.essentials": lambda *_: [],
+}
+_NO_RULES = {
+    "search.passage": lambda view, unit: (unit,),
+    "search.is_quotable": lambda view: np.ones(len(view), bool),
+    "search.recounts_old_law": lambda view: np.zeros(len(view), bool),
+}
 # What is replaced in structdb.summarizers.learned. The models are not trained again.
 ABLATIONS: dict[str, dict[str, Any]] = {
     "no-preferences": _NO_PREFERENCES,
-    "no-preferences-or-rules": _NO_PREFERENCES | {"search.chains": _no_rules},
+    "no-preferences-or-rules": _NO_PREFERENCES | _NO_RULES,
     "no-salience-bonus": {"search.SALIENCE": 0},
-    "no-second-pass": {"search.DRAFTED": 0},
+    "no-second-pass": {"search.PASSES": 0},
     "no-word-pairs": {"coverage.PAIR_WEIGHT": 0},
     "no-word-statistics": {"summarizer.statistics_for": lambda *_: Statistics.none()},
     "ranker-alone": {"summarizer.search": _rank},

@@ -44,7 +44,7 @@ def test_a_file_is_summarised_without_a_store_just_as_its_key_is(run, examples, 
     assert (done.exit_code, len(summary["sentences"]), set(summary["sentences"][0])) == (
         1,
         3,
-        {"text", "path"},
+        {"text", "path", "provision"},
     )
     assert "absent is not a file" in done.stderr
     assert not (tmp_path / "default.duckdb").exists()

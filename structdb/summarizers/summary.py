@@ -4,26 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.context.notes import date_notes
+from structdb.summarizers.context.quotation import Sentence, SentenceDict, quote
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, by_score
 from structdb.tables import NOT_MATHS
 
 
-@dataclass(frozen=True)
-class Sentence:
-    """A chosen unit."""
-
-    text: str
-    path: str
-    position: int  # in the document: the sentence's, or the paragraph's when that is the unit
-    words: int
-    label: str | None = None  # of a list item: "(a)"
-    reason: str | None = None
+class SummaryDict(TypedDict):
+    key: str
+    language: str
+    title: str
+    notes: NotRequired[list[str]]
+    sentences: list[SentenceDict]
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,74 +34,71 @@ class Summary:
     sentences: list[Sentence]
     # If explained, and the method has scores: every unit's rank, from 0.
     ranks: np.ndarray | None = field(default=None, compare=False)
+    notes: tuple[str, ...] = ()  # what structdb says of the whole document, under its title
 
     @staticmethod
     def make(view: DocumentView, method: Method, budget: Budget, settings: Settings) -> Summary:
         selection = method.select(view, budget, settings)
-        reasons = dict(selection.reasons)
-        ranks = None
+        reasons, ranks = {}, None
         if settings.explain:
-            scores = selection.scores
-            ranks = None if scores is None else by_score(scores).argsort()
+            ranks = None if selection.scores is None else by_score(selection.scores).argsort()
             for turn, unit in enumerate(selection.chosen, 1):
                 ranked = "" if ranks is None else f", ranked {ranks[unit] + 1} of {len(view)}"
-                reasons.setdefault(unit, f"choice {turn} of {method.name}{ranked}")
-        paragraphs = view.document.paragraphs
-        sentences = []
-        for unit in sorted(selection.chosen):
-            paragraph = view.paragraph[unit]
-            opens_item = view.kind[unit] == "item" and (unit == 0 or view.paragraph[unit - 1] != paragraph)
-            position = view.sentences[unit] if view.settings.unit == "sentence" else paragraph
-            label = paragraphs.label[paragraph] if opens_item else None
-            sentences.append(
-                Sentence(
-                    view.text[unit],
-                    view.path[unit],
-                    int(position),
-                    int(view.length[unit]),
-                    label,
-                    reasons.get(unit),
-                )
-            )
-        info = view.document.info
-        return Summary(info.key, info.title, info.language, method.name, view.settings.unit, sentences, ranks)
+                reasons[unit] = selection.reasons.get(unit, f"choice {turn} of {method.name}{ranked}")
+        info, sentences = view.document.info, quote(view, selection.chosen, reasons)
+        notes = date_notes(view.document)
+        return Summary(
+            info.key, info.title, info.language, method.name, view.settings.unit, sentences, ranks, notes
+        )
 
     @property
     def text(self) -> str:
-        """One sentence on each line."""
+        """One sentence on each line, and nothing else: the text to score."""
         return "\n".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def marked_text(self) -> str:
+        """One sentence on each line, with its lead-ins, label and marks: the text to read."""
+        return "\n".join(sentence.marked for sentence in self.sentences)
 
     @property
     def words(self) -> int:
         return sum(sentence.words for sentence in self.sentences)
 
-    def to_dict(self) -> dict[str, Any]:
-        sentences = [
-            {"text": s.text, "path": s.path, **({"reason": s.reason} if s.reason else {})}
-            for s in self.sentences
-        ]
-        return {"key": self.key, "sentences": sentences}
+    def to_dict(self) -> SummaryDict:
+        sentences = [sentence.to_dict() for sentence in self.sentences]
+        found = SummaryDict(key=self.key, language=self.language, title=self.title, sentences=sentences)
+        if self.notes:
+            found["notes"] = list(self.notes)
+        return found
 
     def __repr__(self) -> str:
-        lines = [f"{self.key}: {self.title}" if self.title else self.key, ""]
-        for sentence in self.sentences:
-            lines.append(f"[{sentence.path}] {sentence.text}" if sentence.path else sentence.text)
-            if sentence.reason:
-                lines.append(f"    why: {sentence.reason}")
+        lines = [f"{self.key}: {self.title}" if self.title else self.key, *self.notes, ""]
+        for line in (line for sentence in self.sentences for line in sentence.lines()):
+            lines += (f"    {mark}" for mark in line.marks_before)
+            lines.append(f"[{line.path}] {line.labelled}" if line.path else line.labelled)
+            lines += [f"    why: {line.reason}"] if line.reason else []
+            lines += (f"    {mark}" for mark in line.marks)
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            f'<p><small style="opacity: .7">{escape(s.path)}</small><br>{escape(s.text)}'
-            + (f"<br><small><em>{escape(s.reason)}</em></small>" if s.reason else "")
-            + "</p>"
-            for s in self.sentences
-        )
-        facts = f"{self.key} · {self.method} · {self.words:,} words"
+        facts = [f"{self.key} · {self.method} · {self.words:,} words", *self.notes]
+        rows = "".join(_html(line) for sentence in self.sentences for line in sentence.lines())
         return (
             f'<div class="{NOT_MATHS}" lang="{escape(self.language)}" style="max-width: 50em">'
-            f"<h4>{escape(self.title or self.key)}</h4><p><small>{escape(facts)}</small></p>{rows}</div>"
+            f"<h4>{escape(self.title or self.key)}</h4>"
+            f"<p><small>{'<br>'.join(map(escape, facts))}</small></p>{rows}</div>"
         )
+
+
+def _html(line: Sentence) -> str:
+    before, after = (
+        "".join(f'<p lang="en"><em>{escape(mark)}</em></p>' for mark in marks)
+        for marks in (line.marks_before, line.marks)
+    )
+    reason = f"<br><small><em>{escape(line.reason)}</em></small>" if line.reason else ""
+    place = f'<small style="opacity: .7">{escape(line.path)}</small>'
+    return f"{before}<p>{place}<br>{escape(line.labelled)}{reason}</p>{after}"
 
 
 class SummaryList(list[Summary]):

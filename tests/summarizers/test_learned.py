@@ -35,19 +35,16 @@ def article(number, marker="zorp", language="en"):
     )
 
 
-def outcome(store):
-    """By key: an item's fold, its summary, and the score of each of its sentences."""
-    result = store.experiment(methods="learned", folds=3)
-    folds = dict(zip(result.per_item.key, result.per_item.fold, strict=True))
-    scores = store.sql("SELECT * FROM scores WHERE metric = 'prediction:learned' ORDER BY position")
-    return {
-        row["key"]: (
-            folds[row["key"]],
-            row["summary"],
-            scores.value[scores.document_key == row["key"]].tolist(),
-        )
-        for row in store.run_summaries(result.run)
-    }
+def outcome(path, trained_on, tested_on):
+    """The test items' summaries and scores, given the word that each side's abstracts favour."""
+    store = structdb.open(path)
+    add(store, *(article(n, trained_on) for n in range(20)), collection="train")
+    add(store, *(article(n, tested_on) for n in range(20, 25)), collection="test")
+    result = store.experiment(methods="learned", train_collection="train", test_collection="test")
+    scores = store.sql(
+        "SELECT * FROM scores WHERE metric = 'prediction:learned' ORDER BY document_key, position"
+    )
+    return {row["key"]: row["summary"] for row in store.run_summaries(result.run)}, scores.value.tolist()
 
 
 @pytest.mark.parametrize("language", ["en", "mt"])
@@ -58,16 +55,10 @@ def test_it_learns_which_words_mark_a_summary_sentence_in_any_language(duck, lan
     assert scores["lead"]["rouge2"] < 40
 
 
-def test_a_test_items_reference_reaches_nothing_but_the_budget(duck, tmp_path):
-    add(duck, *map(article, range(30)))
-    before = outcome(duck)
-    held = {key for key, (fold, _, scores) in before.items() if fold == 0 and len(scores) == 12}
-    other = structdb.open(tmp_path / "other.duckdb")
-    add(other, *(article(n, "quib" if f"doc{n}" in held else "zorp") for n in range(30)))
-    after = outcome(other)
-    # The other folds learn from the new references, so they must change.
-    assert {key for key in before if after[key] == before[key]} == held
-    assert len(held) == 10
+def test_a_test_items_reference_reaches_nothing_but_the_budget(tmp_path):
+    before = outcome(tmp_path / "a.duckdb", "zorp", "zorp")
+    assert outcome(tmp_path / "b.duckdb", "zorp", "flen") == before
+    assert outcome(tmp_path / "c.duckdb", "flen", "zorp") != before
 
 
 @pytest.mark.parametrize("view", [{}, {"terms": "word", "unit": "paragraph", "stopwords": "keep"}])

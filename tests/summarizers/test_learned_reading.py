@@ -6,11 +6,12 @@ import pytest
 from structdb.document import Document, Paragraph, Section
 from structdb.metrics.document_view import DocumentView
 from structdb.metrics.view import View
+from structdb.summarizers.context.passages import passage
+from structdb.summarizers.context.wording import phrase
 from structdb.summarizers.learned.preferences import for_wording
-from structdb.summarizers.learned.readability import chains, phrase
 from structdb.summarizers.registry import Settings, get_method
 from structdb.summarizers.selection import Budget
-from structdb.text.language import tables
+from structdb.text.language import LANGUAGES, tables
 from structdb.text.pipeline import tokenize_documents
 from tests.documents import view_of
 
@@ -36,7 +37,7 @@ ACT = (
 
 def choices(view):
     """Each unit that may be chosen, with all that it brings."""
-    return {unit: sorted(row[row >= 0].tolist()) for unit, row in enumerate(chains(view)) if row[-1] >= 0}
+    return {unit: list(units) for unit in range(len(view)) if (units := passage(view, unit))}
 
 
 def tree_view(*paragraphs):
@@ -77,9 +78,11 @@ def test_an_item_brings_its_lead_in_which_never_stands_alone():
     assert choices(view) == {1: [0, 1], 2: [0, 2], 3: [0, 3]}
 
 
-def test_an_item_that_ends_in_or_brings_the_next():
-    view = view_of("Fees are paid:", "(a) in ready cash;", "(b) by bank card; or", "(c) by bank transfer.")
-    assert choices(view)[2] == [0, 2, 3]
+def test_alternatives_come_whole_even_after_an_open_lead_in():
+    view = view_of(
+        "Ways to pay include:", "(a) in ready cash;", "(b) by bank card; or", "(c) by bank transfer."
+    )
+    assert choices(view)[2] == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(
@@ -92,14 +95,14 @@ def test_an_item_that_ends_in_or_brings_the_next():
     ids=["conditions", "a pair", "the sentence goes on"],
 )
 def test_some_lists_come_whole_or_not_at_all(lines):
-    assert choices(view_of(*lines)) == {len(lines) - 1: list(range(len(lines)))}
+    assert choices(view_of(*lines)) == {unit: list(range(len(lines))) for unit in range(len(lines))}
 
 
 def test_a_list_inside_quoted_text_keeps_its_own_lead_in():
     amends = Paragraph("The following Article is inserted:")
     quoted = [
         "Kites flown at night",
-        "A night kite shall carry:",
+        "A night kite shall carry at least:",
         "a white lamp;",
         "a red lamp;",
         "a small bell.",
@@ -209,3 +212,82 @@ def test_a_judgments_summary_has_a_ruling_even_if_only_one_fits():
     view = DocumentView(tokenized, View())
     chosen = get_method("pretrained").select(view, Budget(words=25), Settings()).chosen
     assert sorted(view.path[unit] for unit in chosen) in (["Ruling", "Ruling(1)"], ["Ruling", "Ruling(2)"])
+
+
+def chosen_texts(view, **budget):
+    return [view.text[unit] for unit in sorted(select(view, **budget).chosen)]
+
+
+def filler(count):
+    return [f"Harbour masters shall inspect the moorings of zone {n} in every season." for n in range(count)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_list_in_doubt_comes_whole_in_every_language(language):
+    view = view_of("Xa xe xi:", "(a) xo xu xy;", "(b) za ze zi;", "(c) zo zu zy.", language=language)
+    assert choices(view) == {unit: [0, 1, 2, 3] for unit in range(4)}
+
+
+@pytest.mark.parametrize(
+    "lead_in",
+    [
+        "This Regulation applies to:",
+        "This Regulation shall not apply to, in particular:",
+        "A flyer is not liable on condition that the flyer:",
+        "A licence shall include at least one of the following:",
+    ],
+)
+def test_scope_conditions_alternatives_and_exclusions_are_never_shortened(lead_in):
+    points = [f"({label}) flies kites of the {label} kind in harbours;" for label in "abcde"]
+    view = view_of("# Article 1", *filler(3), lead_in, *points, kind="act")
+    for words in range(10, 120, 9):
+        assert sum("flies" in text for text in chosen_texts(view, words=words)) in (0, 5)
+
+
+def test_text_between_the_points_of_a_list_comes_only_with_the_list():
+    top = Paragraph("Flyers shall report:")
+    early, late = (Paragraph(text, "item", "-", top) for text in ("at the time stated,", "by noon that day."))
+    view = tree_view(top, early, Paragraph("or, if no time is stated,"), late, Paragraph(FILLER))
+    assert choices(view) == {**{unit: [0, 1, 2, 3] for unit in range(4)}, 4: [4]}
+
+
+def test_neither_half_of_a_sentence_with_a_stray_full_stop_is_chosen():
+    view = view_of(FILLER, "On the basis of the reports, the. Commission shall review the rules.")
+    assert (len(view), list(choices(view))) == (3, [0])
+
+
+def test_a_rule_brings_its_however():
+    view = view_of("# Article 1", "Owners shall pay a fee. However, schools shall pay none.", kind="act")
+    assert choices(view) == {0: [0, 1], 1: [0, 1]}
+
+
+def test_an_acts_summary_says_to_whom_it_applies_and_from_when():
+    scope = ("This Regulation applies to:", "(a) xylophonists;", "(b) yodellers;", "(c) zitherists.")
+    final = "This Regulation enters into force on the day of its publication. It shall apply from 2 May 2099."
+    view = view_of("# Article 1", *filler(40), "# Article 2: Scope", *scope, "# Article 3", final, kind="act")
+    assert {scope[0], "zitherists.", "It shall apply from 2 May 2099."} <= set(chosen_texts(view, words=80))
+
+
+def test_an_act_that_puts_off_a_deadline_gives_the_new_date_and_not_the_old():
+    old = "Directive 2098/1/EU requires Member States to ensure that kites carry lamps by 1 May 2098."
+    new = "In Article 4 of Directive 2098/1/EU, the date is replaced by ‘1 May 2099’."
+    view = view_of("# Preamble", old, "Makers have had too little time.", "# Article 1", new, kind="act")
+    assert chosen_texts(view, words=300) == [new]
+
+
+def test_an_articles_summary_has_the_conclusion_and_the_caveat():
+    finding, caveat = "Xylem doubled in quartz.", "This finding should be interpreted with caution."
+    conclusion = "In conclusion, quartz aids xylem."
+    view = view_of("# Results", *filler(40), "# Discussion", f"{finding} {caveat}", FILLER, conclusion)
+    assert {finding, caveat, conclusion} <= set(chosen_texts(view, words=60))
+
+
+def test_a_judgments_summary_has_the_whole_ruling_where_it_fits():
+    opening = Paragraph("On those grounds, the Court hereby rules:")
+    answers = [Paragraph(f"Rule {n} precludes such a fee.", "item", f"{n}.", opening) for n in (1, 2, 3)]
+    sections = [
+        Section(children=list(map(Paragraph, filler(30)))),
+        Section("ruling", children=[opening, *answers]),
+    ]
+    view = DocumentView(tokenize_documents([Document("j", "en", "judgment", "Judgment", sections)])[0])
+    assert chosen_texts(view, words=50)[-4:] == [opening.text, *(answer.text for answer in answers)]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from structdb.errors import Note, NotFound, UsageError
+from structdb.errors import BadInput, Note, NotFound, UsageError
 from structdb.metrics.plan import Plan
 from tests.documents import add, document
 
@@ -54,3 +54,9 @@ def test_plain_text_has_no_room_for_reasons(run, examples):
     shown = run("summarize", examples / "articles" / "river-dna.xml", "--explain", "--format", "text")
     assert shown.exit_code == 2
     assert "--explain does not apply" in shown.stderr
+
+
+def test_a_notice_of_repeal_is_not_summarised_as_if_it_were_the_act(duck):
+    add(duck, document("Repealed by:", "Directive 2099/7/EU", key="02098L0001-20990101", kind="act"))
+    with pytest.raises(BadInput, match=r"only a notice .* repealed by Directive 2099/7/EU"):
+        duck.summarize("02098L0001-20990101")

@@ -13,6 +13,12 @@ from structdb.errors import UsageError
 
 if TYPE_CHECKING:
     from structdb import Store, Summary
+    from structdb.summarizers.summary import Sentence
+
+_COLUMNS = (
+    *("key", "text", "path", "reason", "provision"),
+    *("before", "label", "after", "language", "title", "notes"),
+)
 
 
 @cli.command()
@@ -53,12 +59,25 @@ def _print(summaries: list[Summary], format: str) -> None:
     elif format == "csv":
         import pandas as pd
 
-        rows = [
-            {"key": summary.key, **row} for summary in summaries for row in summary.to_dict()["sentences"]
-        ]
-        print_rows(pd.DataFrame(rows, columns=None if rows else ["key", "text", "path"]), format)
+        rows = [_row(summary, sentence) for summary in summaries for sentence in summary.sentences]
+        explained = any(sentence.reason for summary in summaries for sentence in summary.sentences)
+        print_rows(pd.DataFrame(rows, columns=[c for c in _COLUMNS if explained or c != "reason"]), format)
     elif summaries:
-        click.echo("\n\n".join(summary.text if format == "text" else str(summary) for summary in summaries))
+        click.echo(
+            "\n\n".join(summary.marked_text if format == "text" else str(summary) for summary in summaries)
+        )
+
+
+def _row(summary: Summary, sentence: Sentence) -> dict[str, str | None]:
+    """`before`, `label`, `text` and `after` are to be read in that order."""
+    before = [*(lead_in.marked for lead_in in sentence.lead_ins), *sentence.marks_before]
+    return {
+        **{name: getattr(summary, name) for name in ("key", "language", "title")},
+        **{name: getattr(sentence, name) for name in ("text", "path", "reason", "provision", "label")},
+        "before": " ".join(before),
+        "after": " ".join(sentence.marks),
+        "notes": " ".join(summary.notes),
+    }
 
 
 @cli.command()

@@ -50,14 +50,25 @@ class Coverage:
         worth = self._worth.take(self._gram + self._nth + self._used.take(self._gram), mode="clip")
         return np.bincount(self._owner, worth, len(self._bonus)) + self._bonus
 
-    def repeated(self, candidate: int) -> float:
-        """The share of a candidate's words and pairs that the summary already holds."""
-        own = self._gram[self._starts[candidate] : self._starts[candidate + 1]]
+    def joint_gain(self, candidates: np.ndarray) -> float:
+        """What these would add together."""
+        grams = np.sort(self._grams(candidates))
+        uses = grams + self._used[grams] + ragged.positions(ragged.run_starts(grams))
+        return float(self._worth.take(uses, mode="clip").sum() + self._bonus[candidates].sum())
+
+    def repeated(self, candidates: np.ndarray) -> float:
+        """The share of these candidates' words and pairs that the summary already holds."""
+        own = self._grams(candidates)
         return np.count_nonzero(self._used[own]) / max(len(own), 1)
 
     def change(self, candidate: int, by: int) -> None:
         """Add (1) or remove (-1) a candidate."""
         np.add.at(self._used, self._gram[self._starts[candidate] : self._starts[candidate + 1]], by)
+
+    def _grams(self, candidates: np.ndarray) -> np.ndarray:
+        return np.concatenate(
+            [self._gram[self._starts[c] : self._starts[c + 1]] for c in candidates.tolist()]
+        )
 
 
 def _occurrences(grams: Grams, odds: np.ndarray, units: np.ndarray) -> tuple[np.ndarray, ...]:

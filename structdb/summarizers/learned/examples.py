@@ -12,9 +12,9 @@ from structdb.metrics.document_view import DocumentView, Lexicon, count_matrix
 from structdb.metrics.view import View
 from structdb.overlap import Ids, unit_scores
 from structdb.store.items import Item
+from structdb.summarizers.context.passages import is_quotable
 from structdb.summarizers.learned.features import DocumentFeatures, document_features
 from structdb.summarizers.learned.grams import Grams, pair_keys, word_keys
-from structdb.summarizers.learned.readability import chains
 from structdb.summarizers.learned.statistics import SUMS
 from structdb.summarizers.training import Example
 from structdb.text.tokens import Vocabulary
@@ -53,8 +53,9 @@ def _prepare(example: Example, extra: Sequence[str]) -> tuple[TrainingExample, n
         *(_share(g, u, labels, rate) for g, u in zip(seen.grams.values(), used, strict=True)), strict=True
     )
     uses = seen.words.count_in(words).astype(np.int32), seen.pairs.count_in(pair_keys(words)).astype(np.int32)
-    readable = np.isin(np.arange(len(view)), chains(view))
-    prepared = TrainingExample(example.item, seen, len(words), readable, labels.T.astype(np.float32), *uses)
+    prepared = TrainingExample(
+        example.item, seen, len(words), is_quotable(view), labels.T.astype(np.float32), *uses
+    )
     return prepared, np.concatenate(keys), np.hstack(shares)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.learned.network import Network
 from structdb.summarizers.learned.predictor import Inputs, Prediction
-from structdb.summarizers.learned.readability import chains
 from structdb.summarizers.selection import by_score
 
 _SAYS = {
@@ -31,12 +30,8 @@ def reasons(
     scores: np.ndarray,
     picks: list[int],
 ) -> dict[int, str]:
-    """`picks` are the chosen units that are there for their own sake."""
+    """For the picks: the chosen units that are there for their own sake."""
     found = {}
-    for pick, chain in zip(picks, chains(view)[picks].tolist(), strict=True):
-        for unit in chain[:-1]:
-            if unit >= 0:
-                found[unit] = "completes the item before it" if unit > pick else "needed to read what follows"
     rank = np.argsort(by_score(scores)) + 1
     strengths, news = _strengths(inputs, ranker, picks), _new_words(view, inputs, prediction, picks)
     for pick, strong, new in zip(picks, strengths, news, strict=True):

@@ -12,11 +12,12 @@ import numpy as np
 HIDDEN = (64, 32)
 EPOCHS = 4
 BATCH = 512
+MIN_BATCH = 64
 MIN_STEPS = 200
 RATE = 0.004
 PENALTY = 0.3
-STAGES = 20
-AVERAGED = 6  # of the last stages
+STAGES = 12
+AVERAGED = 4  # of the last stages
 _CLIP = 5  # standard deviations: a document unlike any seen must not give wild scores
 
 
@@ -59,7 +60,7 @@ def fit(x: np.ndarray, y: np.ndarray, seed: int, logistic: bool) -> Network:
     if not len(x):
         sizes = pairwise((x.shape[1], *HIDDEN, y.shape[1]))
         return Network(scaling, [np.zeros((inputs + 1, outputs), np.float32) for inputs, outputs in sizes])
-    x, batch = _scaled(x, scaling), min(BATCH, len(x))
+    x, batch = _scaled(x, scaling), min(BATCH, max(MIN_BATCH, len(x) // 16), len(x))
     estimator = (MLPClassifier if logistic else MLPRegressor)(
         hidden_layer_sizes=HIDDEN,
         alpha=PENALTY,

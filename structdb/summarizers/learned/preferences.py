@@ -9,21 +9,24 @@ import numpy as np
 
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.context.amendments import amending_articles
+from structdb.summarizers.context.wording import flags, phrase
 from structdb.summarizers.learned.features import DocumentFeatures
-from structdb.summarizers.learned.readability import phrase
 from structdb.text.language import get_language
 
 # In expected matches for each word. A chosen word is worth about 0.7.
-PURPOSE = 0.25
+PURPOSE = 0.15
 RULING = 1.0
 NOT_ENACTED = -0.12
 DETAIL = -0.03
 LATE = -0.04
 CITED = 0.06
-LEANS = -0.05
+AMOUNT = 0.2
+LEANS = -0.04
 POINTS = -0.5
 TIGHT = 40  # words of articles for each word of summary, from which places count in full
 _PURPOSE_TERMS = 2
+_AMOUNT = re.compile(r"EUR\b|€")
 
 
 def for_wording(view: DocumentView, units: np.ndarray) -> np.ndarray:
@@ -37,10 +40,15 @@ def for_wording(view: DocumentView, units: np.ndarray) -> np.ndarray:
 
 @cache
 def _citation(language: str) -> re.Pattern:
-    """An article's number, or another act's."""
-    names = get_language(language).data.get("acts", {}).get("article", ["article"])
+    """An article's number, or another act's; and any provision's name, where no `leans` phrase has it."""
+    data = get_language(language).data
+    names = data.get("acts", {}).get("article", ["article"])
     article = "|".join(re.escape(name.lower()) for name in names)
-    return re.compile(rf"\b(?:{article})\w? \d|\) (?:\S+ )?\d+/\d+|\d/\d+/[^\W\d]")
+    patterns = [rf"\b(?:{article})\w? \d", r"\) (?:\S+ )?\d+/\d+", r"\d/\d+/[^\W\d]"]
+    if "leans" not in data.get("phrases", {}):
+        parts = (data.get("references", {}).get(kind, "") for kind in ("paragraph", "subparagraph", "point"))
+        patterns += (rf"\b{word}\b" for part in parts for word in part.split())
+    return re.compile("|".join(patterns))
 
 
 def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> np.ndarray:
@@ -62,8 +70,10 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     # The more of the articles a summary can hold, the more room it has for the rest.
     bonus *= np.clip(view.length[enacted].sum() / words / TIGHT, 0, 1) ** 0.5
 
+    bonus += AMOUNT * enacted * flags(map(_AMOUNT.search, view.text))
+
     first = enacted.argmax()
-    amends = (view.kind[article == article[first]] == "quote").any()
+    amends = amending_articles(view).any()
     if features.words.unit_sum(features.in_title)[first] >= _PURPOSE_TERMS and not amends:
         bonus[first] += PURPOSE
         bonus[view.lead_in == first] = PURPOSE / 2

@@ -29,11 +29,17 @@ def summarize(view: DocumentView, selection: Selection, model: Model, explain: b
     )
     prediction = predictor.predict(inputs)
     picks = search(view, inputs, prediction, selection)
+    searched = selection.chosen[:]
     selection.finish()
     if explain:
         assert selection.scores is not None
-        selection.reasons = dict.fromkeys(selection.chosen, "the best that was left to fill the budget")
-        selection.reasons |= reasons(view, inputs, predictor.ranker, prediction, selection.scores, picks)
+        selection.reasons = {
+            **dict.fromkeys(selection.chosen, "the best that was left to fill the budget"),
+            **dict.fromkeys(searched, "needed to read the text beside it"),
+            **selection.reasons,
+        }
+        if picks:
+            selection.reasons |= reasons(view, inputs, predictor.ranker, prediction, selection.scores, picks)
 
 
 def statistics_for(language: str, model: Model) -> Statistics:

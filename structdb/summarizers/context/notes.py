@@ -1,0 +1,34 @@
+"""What a summary says of the whole act, under its title."""
+
+from __future__ import annotations
+
+from structdb.law.dates import dates
+from structdb.law.places import format_place
+from structdb.law.provisions import provision_ids
+from structdb.summarizers.context.pointers import listing
+from structdb.text.columns import Tokenized
+
+_SAYS = {
+    "entry_into_force": "In force from",
+    "transposition": "To be transposed by",
+    "application": "Applies from",
+    "expiry": "Ends on",
+}
+
+
+def date_notes(document: Tokenized) -> tuple[str, ...]:
+    """An act's general dates, worked out, and where it gives others."""
+    rows = dates(document)
+    if not rows:
+        return ()
+    ids = provision_ids(document)
+    places = {row.paragraph: format_place(ids[row.paragraph], document.info.language) for row in rows}
+    general = {row.kind: row for row in rows if row.is_general and row.date}
+    found = [
+        f"{says} {general[kind].date} ({places[general[kind].paragraph]})."
+        for kind, says in _SAYS.items()
+        if kind in general
+    ]
+    if others := [places[row.paragraph] for row in rows if row is not general.get(row.kind)]:
+        found.append(f"For {'other' if found else 'its'} dates, see {listing(others)}.")
+    return (" ".join(found),)
