@@ -72,8 +72,7 @@ def places(document: Tokenized) -> list[str]:
             first = by_id.setdefault((section, ids[row]), place)
             place = place if label else first
         elif row in changes and changes[row].provision:
-            new = get_language(document.info.language).data["references"].get("new", "new")
-            place += f", {new} {format_place(changes[row].provision, document.info.language)}"
+            place += f", new {format_place(changes[row].provision, document.info.language)}"
         result.append(place)
     return result
 
@@ -113,6 +112,8 @@ def parse_place(text: str, language: str = "en") -> str | None:
                 and lexicon(code).mark(tokens[at].upper()) == "v"
             ):
                 tokens[at], marks = tokens[at].upper(), f"{marks[:at]}v{marks[at + 1 :]}"
+            elif tokens[at - 1 : at + 1] == ["par", "."]:  # also a French preposition
+                marks = f"{marks[: at - 1]}P{marks[at:]}"
             elif marks[at - 1] == "T" and tokens[at].isalpha():
                 marks = f"{marks[:at]}a{marks[at + 1 :]}"
         found = grammar(code).phrase.fullmatch(marks)

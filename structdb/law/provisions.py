@@ -141,6 +141,16 @@ def _extend(outer: str, parts: tuple[str, ...]) -> str:
     return f"{outer}.{parts[0]}" if parts else outer
 
 
+def _heads_part(label: str, base: str, numbered: str, lettered: str) -> bool:
+    """Whether a label such as "B." opens a part of an annex, inside which the numbers start again."""
+    return (
+        label.isupper()
+        and label[0].isalpha()
+        and "art_" not in base
+        and (numbered == base or lettered != base)
+    )
+
+
 def _paragraph_ids(document: Tokenized) -> list[str]:
     paragraphs, language = document.paragraphs, document.info.language
     names = section_ids(document)
@@ -149,13 +159,13 @@ def _paragraph_ids(document: Tokenized) -> list[str]:
     numbers_recitals = any(paragraphs.label[paragraphs.kind == "recital"])
     ids: list[str] = []
     current, recitals, item = -1, 0, -1
-    base = numbered = ""  # the section's id, and that of the numbered paragraph which is running
+    base = lettered = numbered = ""  # the ids of the section, and of the part and paragraph that are running
     for row, (section, kind, label, lead_in) in enumerate(
         zip(paragraphs.section.tolist(), kinds, paragraphs.label.tolist(), lead_ins, strict=True)
     ):
         if section != current:
             current, item = section, -1
-            base = numbered = names[section]
+            base = numbered = lettered = names[section]
             if kind == "heading":
                 ids.append(base)
                 continue
@@ -167,12 +177,15 @@ def _paragraph_ids(document: Tokenized) -> list[str]:
             if parts or not numbers_recitals:
                 numbered = f"{base.removesuffix('pbl')}rct_{parts[0] if parts else recitals}"
             own = numbered
+        elif label and (lead_in < 0 or lettered != base) and _heads_part(label, base, numbered, lettered):
+            own = numbered = lettered = _extend(base, label_parts(label, language))
+            item = -1
         elif lead_in >= 0:
             own, item = _extend(ids[lead_in], label_parts(label, language) if label else ()), row
         elif label:
             parts = label_parts(label, language)
-            if parts and (parts[0][0].isdigit() or (label.isupper() and "art_" not in base)):
-                own = numbered = _extend(base, parts)
+            if parts and parts[0][0].isdigit():
+                own = numbered = _extend(lettered, parts)
             else:
                 own = _extend(numbered, parts)
             item = -1

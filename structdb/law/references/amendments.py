@@ -1,10 +1,12 @@
 """Which paragraphs amend or repeal another act, and the place in that act that each of them is about."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from structdb import ragged
 from structdb.law.labels import label_parts, label_style
 from structdb.law.provisions import article_of, heading_id, provision_ids
 from structdb.law.references.marks import lexicon
@@ -14,8 +16,11 @@ from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
 # These patterns are over marks.
 _VERB = re.compile("[MZ]")
 _FINITE_VERB = re.compile(r"x[_x]?[MZ]")
-_SUBJECT_STARTS = re.compile(r"(?:^|[,;:nxMZ])[vgpj]{0,3}$")
+_SUBJECT_STARTS = re.compile(r"(?:^-?|[,;:nxMZ])[vgpj]{0,3}$")
 _COORDINATED = re.compile(r"[&,][ogp]{0,2}$")
+_AMENDED_BY = re.compile(r"(?<!x)M[poj][vgpoj]*$")
+_ASIDE = re.compile(r"(?:_-|_p|-p)g?$")  # "subject to", "referred to in"
+_SHORT_ITEM = re.compile(r"[^_]*_?[^_]*")  # "in Article 5:", "Annex II;"
 _QUOTE_MARK = re.compile('[<>"]')
 _TITLE_VERB = re.compile("[GH]")
 
@@ -82,11 +87,13 @@ class Amendments:
         self.titled = self._named_in(0)
         quotes = paragraphs.kind == "quote"
         self._quoting = set(paragraphs.lead_in[quotes].tolist())
-        with_verb = document.sentences.paragraph[text.sentences_with(b"MZG")]
+        with_verb = document.sentences.paragraph[text.sentences_with("MZG")]
         self._with_verb = set(with_verb.tolist())
+        by_section = np.argsort(paragraphs.section, kind="stable")
+        bounds = ragged.offsets(np.bincount(paragraphs.section))
         for section in np.unique(paragraphs.section[[*self._with_verb, *np.flatnonzero(quotes)]]).tolist():
             if document.sections.kind[section] not in ("front", "preamble", "final"):
-                self._read_section(np.flatnonzero(paragraphs.section == section).tolist())
+                self._read_section(by_section[bounds[section] : bounds[section + 1]].tolist())
 
     def _sentences(self, paragraph: int) -> range:
         return range(self._first[paragraph], self._first[paragraph + 1])
@@ -95,10 +102,9 @@ class Amendments:
         """The works that the title, or a heading, says are amended."""
         works: list[str] = []
         for sentence in self._sentences(paragraph)[:1]:
-            mentions = self._text.mentions(sentence)
-            for mention, relation in zip(
-                mentions, title_relations(self._text.marks(sentence), mentions), strict=True
-            ):
+            marks = self._text.marks(sentence)
+            mentions = self._text.mentions(sentence, marks)
+            for mention, relation in zip(mentions, title_relations(marks, mentions), strict=True):
                 if relation == "amends":
                     works += filter(None, mention.phrase.works)
         return works
@@ -113,7 +119,7 @@ class Amendments:
             outer = self.changes.get(lead_in) or running
             if kind == "heading":
                 if row in self._with_verb and (works := self._named_in(row)):
-                    running = Change("amends", works[0] if len(works) == 1 else None)
+                    running = Change("amends", _only(works))
             elif kind == "quote":
                 if outer:
                     if row == lead_in + 1 or paragraphs.kind[row - 1] != "quote":
@@ -125,7 +131,8 @@ class Amendments:
                     if change := self._instruction(row, sentence, outer, lead_in in self.changes):
                         self.changes[row] = change
                         opens = self._text.marks(sentence).endswith(":") or row in self._quoting
-                        if opens and not outer and change.relation == "amends":
+                        names_act = not outer or (lead_in not in self.changes and change.work != outer.work)
+                        if opens and names_act and change.relation == "amends":
                             running = change._replace(provision="")
                         if outer:
                             self.inherited[row] = outer
@@ -135,57 +142,46 @@ class Amendments:
 
     def _instruction(self, row: int, sentence: int, outer: Change | None, is_item: bool) -> Change | None:
         """Read one sentence as an instruction, if it is one."""
-        marks = self._text.marks(sentence)
-        quoted = quoted_tokens(marks)
-        for span in quoted:
+        marks = whole = self._text.marks(sentence)
+        for span in quoted_tokens(marks):
             marks = marks[: span.start] + "<" * len(span) + marks[span.stop :]
-        verb = self._verb(marks)
-        if verb < 0 and not is_item and row not in self._quoting:
+        verb, quotes = self._verb(marks), row in self._quoting
+        if verb >= 0:
+            relation = "repeals" if marks[verb] == "Z" else "amends"
+        elif is_item and outer and (outer.relation == "repeals" or quotes or _SHORT_ITEM.fullmatch(marks)):
+            relation = outer.relation
+        elif quotes:
+            relation = "amends"
+        else:
             return None
-        relation = (
-            "repeals"
-            if marks[verb] == "Z" and verb >= 0
-            else outer.relation
-            if outer and verb < 0
-            else "amends"
-        )
-        mentions = [m for m in self._text.mentions(sentence) if marks[m.first] != "<"]
+        if not (quotes or self.titled or self._ids[row].startswith("art_")):
+            return None  # an agreement or annex that adapts acts for its own ends does not amend them
+        mentions = [m for m in self._text.mentions(sentence, whole) if marks[m.first] != "<"]
         cited = [m for m in mentions if m.phrase.works]
-        before = [m for m in cited if m.first < verb] or cited
-        subjects: list[Mention] = []
-        for mention in before:
-            is_subject = _SUBJECT_STARTS.search(marks, max(0, mention.first - 4), mention.first)
-            if (subjects and _COORDINATED.search(marks, subjects[-1].last, mention.first)) or (
-                is_subject
-                and not re.search("M[vgpoj]+$", marks[: mention.first])
-                and (not subjects or verb >= 0)
-            ):
-                subjects.append(mention)
-        shows_text = bool(quoted) or marks.endswith(":") or row in self._quoting
-        if not subjects and not (outer and outer.work) and relation == "amends":
-            subjects = [m for m in before if shows_text or m.phrase.works[0] in self.titled][:1]
-        if outer and outer.work and is_item and outer.relation == "amends":
-            subjects = [m for m in subjects if outer.work in m.phrase.works]
+        cited = [m for m in cited if m.first < verb] or cited
+        subjects = _subjects(marks, cited)
+        shows_text = quotes or "<" in marks or marks.endswith(":")
+        if relation == "amends" and outer and outer.work:
+            subjects = [m for m in subjects if not is_item or verb >= 0 or outer.work in m.phrase.works]
+        elif relation == "amends" and not subjects:
+            subjects = [m for m in cited if shows_text or m.phrase.works[0] in self.titled][:1]
         if subjects:
-            works = {work for mention in subjects for work in mention.phrase.works}
-            change = Change(relation, works.pop() if len(works) == 1 else None)
+            change = Change(relation, _only([work for m in subjects for work in m.phrase.works]))
         elif outer:
             change = outer._replace(relation=relation)
         elif relation == "repeals" and marks.endswith(":"):
             change = Change(relation, None)
-        elif verb >= 0 and (row in self._quoting or (shows_text and self.titled)):
-            change = Change(relation, self.titled[0] if len(set(self.titled)) == 1 else None)
+        elif verb >= 0 and (quotes or (shows_text and self.titled)):
+            change = Change(relation, _only(self.titled))
         else:
             return None
         named = [m for m in mentions if not m.phrase.source and m.phrase.targets]
-        if subjects or not re.search("[tz]", marks):
-            named = [m for m in named if m.first < verb or verb < 0] or ([] if subjects else named[:1])
+        named = [m for m in named if m.first < verb or verb < 0] or ([] if subjects else named[:1])
         place = change.provision
         for mention in sorted({*subjects, *named}):
-            if mention.phrase.source or marks[: mention.first].rstrip("g")[-1:] != "-":
+            if not _ASIDE.search(marks, max(0, mention.first - 4), mention.first) or mention in subjects:
                 self.objects[sentence, mention.first] = relation
-            if mention.phrase.targets:
-                place = below(place, mention.phrase.targets[0])
+                place = below(place, mention.phrase.targets[0]) if mention.phrase.targets else place
         return change._replace(provision=place)
 
     def _verb(self, marks: str) -> int:
@@ -197,6 +193,22 @@ class Amendments:
         if not found or "u" in marks[: found.end()]:
             return -1
         return found.end() - 1
+
+
+def _subjects(marks: str, citations: list[Mention]) -> list[Mention]:
+    """The acts that a sentence is about, and not those named in their titles or as having amended them."""
+    subjects: list[Mention] = []
+    for citation in citations:
+        near = (marks, max(0, citation.first - 5), citation.first)
+        if _AMENDED_BY.search(*near):
+            break
+        if _SUBJECT_STARTS.search(*near) or (subjects and _COORDINATED.search(*near)):
+            subjects.append(citation)
+    return subjects
+
+
+def _only(works: Sequence[str | None]) -> str | None:
+    return works[0] if len(set(works)) == 1 else None
 
 
 class _Quotation:

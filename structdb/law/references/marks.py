@@ -25,7 +25,7 @@ ROLES = {
     "measure": "m", "ordinals": "1", "cardinals": "2", "amending": "G", "repealing": "H", "amended": "M",
     "repealed": "Z", "auxiliary": "x", "unless": "u", "correlation": "=",
 }  # fmt: skip
-_PUNCTUATION = {mark: mark for mark in "(),.:;"} | dict.fromkeys("-–‑", "-") | {"—": ";"}
+_PUNCTUATION = {mark: mark for mark in "(),.:;"} | dict.fromkeys("-–‑", "-") | {"—": ";", "§": "P"}
 _PUNCTUATION |= dict.fromkeys("‘“„«‚", "<") | dict.fromkeys("’”»", ">") | dict.fromkeys("\"'`", '"')
 _SMALL = "a-zа-яα-ω"
 _FORMS = re.compile(
@@ -84,7 +84,7 @@ def mark_tokens(document: Tokenized) -> np.ndarray:
     if "reference marks" not in vocabulary.cache:
         text = "".join(map(lexicon(vocabulary.language).mark, vocabulary.text))
         vocabulary.cache["reference marks"] = np.frombuffer(text.encode(), np.uint8)
-        letters = map(bool, map(_LETTER.fullmatch, vocabulary.text))
+        letters = (len(word) < 7 and _LETTER.fullmatch(word) is not None for word in vocabulary.text)
         vocabulary.cache["letters"] = np.fromiter(letters, bool, len(vocabulary))
     marks = vocabulary.cache["reference marks"].take(document.tokens)
     # Before a bracket or "bis", a short word is a label: "(a)", "и)", "a bis)".

@@ -9,6 +9,7 @@ from structdb.law.labels import heading_number, label_parts, label_style, labels
 from structdb.law.provisions import spelled_number
 from structdb.law.references.citations import CITATION, CITATION_NUMBER_FIRST, work_keys
 from structdb.law.references.marks import lexicon
+from structdb.text.language import get_language
 
 ANNEX, APPENDIX, PART, TITLE, CHAPTER, SECTION, SUBSECTION = range(7)
 ARTICLE, PARAGRAPH, SUBPARAGRAPH, POINT = range(7, 11)
@@ -20,9 +21,9 @@ _LONGEST_RANGE = 300
 _MOST_TARGETS = 1000
 
 _BRACKET = r"(?:\([na]b{0,2}\))"
-_NUMBER = rf"(?:n(?!m)b{{0,2}}{_BRACKET}{{0,5}}|{_BRACKET}{{1,5}})"
-_POINT = rf"(?:ab{{0,2}}\)(?:ab{{0,2}}\)|{_BRACKET})?|nb?\)|{_NUMBER}|v|a)"
-_DIVISION = rf"(?:(?:n(?!m)|v)(?:b{{1,2}}|v)?{_BRACKET}{{0,3}})"
+_NUMBER = rf"(?:n(?![mn])b{{0,2}}{_BRACKET}{{0,5}}|{_BRACKET}{{1,5}})"
+_POINT = rf"(?:(?:ab{{0,2}}\)|nb?\)|{_NUMBER}|v)(?:ab{{0,2}}\)|{_BRACKET}){{0,3}}|a)"
+_DIVISION = rf"(?:(?:n(?!m)|v)(?:b{{1,2}}|v)?{_BRACKET}{{0,3}}|{_BRACKET})"
 _VALUE = re.compile(r"\(?[nva12]b{0,2}v?\)?|[-,&]")
 
 
@@ -34,12 +35,12 @@ def _list(value: str) -> str:
 _ORDINALS = r"1(?:[-,&]{1,2}g?1){0,9}"
 _UNIT_FIRST = (
     rf"[AR]\.?(?:{_list(_NUMBER)}|[v1])|P\.?{_list(_NUMBER)}|T\.?{_list(_POINT)}"
-    rf"|[XYQICEU](?:{_list(_DIVISION)}|[12])|S\.?{_list('n')}|[vn]\.?X(?![vn])"
+    rf"|[XYQICEU](?:{_list(_DIVISION)}|{_list('2')}|1)|S\.?{_list('n')}|[vn]\.?X(?![vn])"
 )
 _NUMBER_FIRST = rf"{_list(f'(?:{_POINT})')}\.?[APTRXYQICEU]"
-_UNNUMBERED = rf"{_ORDINALS}_??[PSQ](?![n(v])|[PS]1|[tz]{{1,2}}[APSTXYQICEU](?![nv]|\([na])|X"
+_UNNUMBERED = rf"{_ORDINALS}_??[PSQ](?![n(v])|[PS]1|_S|[tz]{{1,2}}[APSTXYQICEU](?![nv]|\([na])|X(?![cK])"
 _JOINT = r",?(?:~,?)?(?:&{1,2},?)?[-op]?g?~?"
-_OF = r",?(?:~,?)?[-op]?g?"
+_OF = r",?(?:~,?)?[-op]?g?(?:j{1,2}&(?=j))?"
 
 
 class Level(NamedTuple):
@@ -72,14 +73,15 @@ class Grammar:
         step = f"{_NUMBER_FIRST if words.number_first else _UNIT_FIRST}|{_UNNUMBERED}"
         act = f"{CITATION}|{CITATION_NUMBER_FIRST}" if words.number_first else CITATION
         source = rf"(?P<act>{act})|(?P<named>[tz]{{1,2}}j{{0,2}}[rldhfi]|[rld]z)"
-        steps = rf"(?P<steps>(?:{_JOINT}(?:{step})){{1,40}})"
+        steps = rf"(?P<steps>(?:{_JOINT}(?:{step})){{1,200}})"
         self._step = re.compile(rf"({_JOINT})({step})")
         if words.act_first:
             phrase = rf"(?=[^-_,&opg~K])(?:{source})?(?:(?![,&]){steps})?(?(act)|(?(steps)|(?!)))"
         else:
             ending = rf"(?(steps){_OF}|(?![tz]))(?:{source})|(?(steps)|(?!))"
-            phrase = rf"(?=[APSTRXYQICEU1tzjrldhfqvn]){steps}?+(?:{ending})"
+            phrase = rf"(?=[APSTRXYQICEU1jrldhfqvn]){steps}?+(?:{ending})"
         self.phrase = re.compile(phrase)
+        self._sole_annex = re.compile(get_language(language).data["references"].get("sole_annex", "(?!)"))
 
     def parse(self, tokens: Sequence[str], found: re.Match[str]) -> Phrase:
         """The meaning of a match of `phrase`. `tokens` are those of the match."""
@@ -115,7 +117,14 @@ class Grammar:
                 continue
             written = " ".join(tokens[value.start() : value.end()]).strip("() ")
             for end in written.split("-") if value[0] == "n" and written[-1].isdigit() else (written,):
-                path = self._path(end, value[0][0] == "(", rank, prefix, found[-1] if found else (), joint)
+                path = self._path(
+                    end,
+                    value[0][0] == "(" or value[0][0] == "a",
+                    rank,
+                    prefix,
+                    found[-1] if found else (),
+                    joint,
+                )
                 if not path:
                     return found or [(Level(rank, "?"),)]
                 if not joint:
@@ -126,7 +135,8 @@ class Grammar:
                     found.append(path)
                 joint = "-"
             joint = ""
-        return found or [(Level(rank, "anx_1"),)]
+        # An act's only annex has no number.
+        return found or [(Level(rank, "anx_1" if self._sole_annex.fullmatch(tokens[0].lower()) else "?"),)]
 
     def _path(self, written: str, bracketed: bool, rank: int, prefix: str, last: Path, joint: str) -> Path:
         if prefix and not bracketed:
@@ -139,18 +149,17 @@ class Grammar:
         inner = Level(
             PARAGRAPH if name[0].isdigit() and last[-1:] and last[-1].rank == ARTICLE else POINT, name, False
         )
-        if not joint:
+        if not joint or (joint == "," and len(last) == 1 and _is_subpoint(last[0], name)):
             return (*last, inner)
         if bracketed and len(last) > 1:
             # In "Article 6(1)(a) and (2)", the "(2)" takes the place of the last label of its style.
-            styles = [label_style(level.name) for level in last[1:]]
+            styles = list(enumerate(label_style(level.name) for level in last))[bool(prefix) :]
             style = label_style(name)
-            alike = [at for at, other in enumerate(styles, 1) if other == style] or [
-                at for at, other in enumerate(styles, 1) if "1" not in (other, style)
-            ]
+            alike = [at for at, other in styles if other == style]
+            alike = alike or [at for at, other in styles if "1" not in (other, style)][-1:]
             if alike or (not name[0].isdigit() and prefix):
                 at = alike[-1] if alike else len(last)
-                return (*last[:at], inner._replace(rank=last[at].rank if alike else POINT))
+                return (*last[:at], last[at]._replace(name=name) if alike else inner)
         if prefix:
             return (Level(rank, f"{prefix}_{name}"),) if prefix == "rct" or not last else ()
         return (Level(rank, name),)
@@ -196,9 +205,12 @@ class _Paths:
                 continue
             # A step starts afresh if it goes on to name its own article: "Article 5, point (a) of Article 6".
             top, ahead = rank, at + 1
-            while ahead < len(steps) and _goes_up(joints[ahead], top, steps[ahead][0][0].rank):
+            while ahead < len(steps) and _goes_up(
+                joints[ahead].replace(",", "&"), top, steps[ahead][0][0].rank
+            ):
                 top, ahead = steps[ahead][0][0].rank, ahead + 1
-            if not last or step[0][0].name in ("this", "that") or (top < rank and top <= last[0].rank):
+            afresh = not last or (top < rank and (last[0].rank <= top or last[0].rank == ARTICLE))
+            if afresh or step[0][0].name in ("this", "that"):
                 done += step
             elif not joint.strip(",g~") and _goes_down(last, step[0][0]):
                 done[-1:] = [last + path for path in step]
@@ -225,6 +237,11 @@ class _Paths:
         done += [path for path in step if path not in shared]
 
 
+def _is_subpoint(level: Level, name: str) -> bool:
+    """Whether a label after a comma is inside the point before it: "point 17, b)"."""
+    return level.rank == POINT and level.name.isdigit() and name.isalpha()
+
+
 def _same_style(one: Level, other: Level) -> bool:
     return one.rank == other.rank and label_style(one.name) == label_style(other.name)
 
@@ -244,9 +261,11 @@ def _goes_up(joint: str, inner: int, outer: int) -> bool:
 def _goes_down(last: Path, level: Level) -> bool:
     deepest = last[-1]
     if level.rank == deepest.rank == POINT:
-        return not deepest.is_worded or not _same_style(deepest, level)
+        return not any(other.is_worded and _same_style(other, level) for other in last)
     if level.rank == SUBPARAGRAPH:
         return deepest.rank >= ARTICLE or last[0].rank == ANNEX
+    if last[0].rank == ANNEX and APPENDIX < level.rank < ARTICLE > deepest.rank:
+        return all(other.rank != level.rank for other in last)  # an annex orders its divisions as it likes
     return level.rank > deepest.rank and not (level.rank == ARTICLE and last[0].rank == ANNEX)
 
 
