@@ -7,10 +7,10 @@ from structdb.law.references.marks import lexicon
 
 # These patterns are over marks.
 _ISSUERS = r"(?:[op]?g?j(?:[&opg]{0,3}j){0,5})?"
-_BEFORE_NUMBER = r"(?:\((?:[cKj],?){1,3}\)|c)?(?:[NP][._No]{0,2})?"
+_BEFORE_NUMBER = r"(?:\((?:[cKjgo],?){1,3}\)|c)?(?:[NPTv][._No]{0,2})?"
 _NUMBER = rf"{_BEFORE_NUMBER}k(?:,K(?=[,o&]))?"
 _BY = r"(?:og?j(?:[&og]{0,3}j){0,3})?"
-CITATION = rf"j{{0,4}}(?:f?[rldh]|f|q){_ISSUERS}{_NUMBER}(?:{_BY}(?:,?&|,){_NUMBER}){{0,60}}"
+CITATION = rf"j{{0,4}}(?:f?[rldh]|f|q){_ISSUERS}{_NUMBER}(?:{_BY}(?:,?&{{1,2}}|,){_NUMBER}){{0,60}}"
 CITATION_NUMBER_FIRST = rf"{_BEFORE_NUMBER}k(?:(?:,|&)g?{_BEFORE_NUMBER}k){{0,60}}[j&]{{0,6}}[rldh]"
 
 _TYPES = {"f": "F", "r": "R", "l": "L", "d": "D", "h": "H", "q": "E"}
@@ -39,7 +39,7 @@ def work_keys(tokens: Sequence[str], marks: str) -> list[str | None]:
         figures = _FIGURES.match(tokens[at])
         assert figures
         sign, first, second, suffix = figures.groups()
-        has_sign = bool(sign) or "N" in marks[start:at] or "P" in marks[start:at]
+        has_sign = bool(sign) or not set("NPTv").isdisjoint(marks[start:at])
         community = suffix or ("c" in marks[start:at] and tokens[marks.index("c", start)]) or ""
         keys.append(_work_key(letter, first, second, has_sign, community, "(" in marks[:at]))
         start = at + 1

@@ -57,7 +57,7 @@ class Lexicon:
     def _mark(self, token: str) -> str:
         if form := _FORMS.fullmatch(token):
             return str(form.lastgroup)
-        if word := self._words.fullmatch(token.lower()):
+        if token != "CE" and (word := self._words.fullmatch(token.lower())):  # the Community, not "ce"
             return ROLES[str(word.lastgroup)]
         if token[0].isupper():
             return "c" if len(token) < 8 and token[1:2].isupper() else "K"
