@@ -39,7 +39,8 @@ def places(document: Tokenized) -> list[str]:
     ]
     is_act = document.info.kind == "act"
     ids = provision_ids(document) if is_act else []
-    changes = Amendments(MarkedText(document)).changes if is_act and "quote" in paragraphs.kind else {}
+    quotes = is_act and len(document.tokens) and "quote" in paragraphs.kind
+    changes = Amendments(MarkedText(document)).changes if quotes else {}
     result: list[str] = []
     by_id: dict[tuple[int, str], str] = {}
     numbered = (-1, "")  # a numbered paragraph of an article runs on until the next one
@@ -117,7 +118,7 @@ def parse_place(text: str, language: str = "en") -> str | None:
             elif marks[at - 1] == "T" and tokens[at].isalpha():
                 marks = f"{marks[:at]}a{marks[at + 1 :]}"
         found = grammar(code).phrase.fullmatch(marks)
-        phrase = grammar(code).parse(tokens, found) if found else None
+        phrase = grammar(code).parse(tuple(tokens), found) if found else None
         if phrase and len(phrase.targets) == 1 and not phrase.source:
             (target,) = phrase.targets
             if target.rank <= ARTICLE and not target.anchor:

@@ -26,8 +26,8 @@ def matches(store, words, **options):
 def test_a_phrase_is_shown_in_its_sentences_and_counted(searched):
     found = searched.search("HARBOUR  fee")
     assert found.lines[["key", "position", "path", "left", "match", "right"]].values.tolist()[:2] == [
-        ["32099R0001", 5, "CHAPTER I > Article 1", "a ", "harbour fee", " for each day;"],
-        ["32099R0001", 7, "CHAPTER I > Article 1", "The ", "harbour-fee", " list is public."],
+        ["32099R0001", 5, "Article 1(1)(a)", "a ", "harbour fee", " for each day;"],
+        ["32099R0001", 7, "Article 1(2)", "The ", "harbour-fee", " list is public."],
     ]
     assert found.total == 3
     assert found.by_document[["key", "hits"]].values.tolist() == [["32099R0001", 2], ["summary:fees", 1]]
@@ -105,7 +105,7 @@ def test_a_page_may_begin_inside_a_sentence(duck):
 def test_a_recital_is_named_by_its_label(store):
     recitals = [Paragraph("Fees vary.", "recital", "(7)"), Paragraph("Fees rise.", "recital")]
     add(store, Document("a", "en", "act", "", [Section("preamble", children=recitals)]))
-    assert store.search("fees").lines["path"].tolist() == ["Preamble (7)", "Preamble"]
+    assert store.search("fees").lines["path"].tolist() == ["Recital 7", "Preamble"]
 
 
 def test_words_without_spaces_and_overlong_ones_are_found(duck):

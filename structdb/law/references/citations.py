@@ -1,13 +1,13 @@
 """From the way an act is cited, "Regulation (EU) 2016/679", to its work key."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 
 from structdb.law.references.marks import lexicon
 
 # These patterns are over marks.
 _ISSUERS = r"(?:[op]?g?j(?:[&opg]{0,3}j){0,5})?"
-_BEFORE_NUMBER = r"(?:\((?:[cKjgo],?){1,3}\)|c)?(?:[NPTv][._No]{0,2})?"
+_BEFORE_NUMBER = r"(?:\((?:[cKjgo],?){1,3}\)|c)?(?:[NPT][._No]{0,2}|v[_No])?"
 _NUMBER = rf"{_BEFORE_NUMBER}k(?:,K(?=[,o&]))?"
 _BY = r"(?:og?j(?:[&og]{0,3}j){0,3})?"
 CITATION = rf"j{{0,4}}(?:f?[rldh]|f|q){_ISSUERS}{_NUMBER}(?:{_BY}(?:,?&{{1,2}}|,){_NUMBER}){{0,60}}"
@@ -25,12 +25,13 @@ def cited_work(text: str, language: str = "en") -> str | None:
     for code in dict.fromkeys((language, "en")):
         tokens, marks = lexicon(code).read(text)
         found = re.search(f"{CITATION}|{CITATION_NUMBER_FIRST}", marks)
-        if found and (key := work_keys(tokens[found.start() : found.end()], found[0])[0]):
+        if found and (key := work_keys(tuple(tokens[found.start() : found.end()]), found[0])[0]):
             return key
     return None
 
 
-def work_keys(tokens: Sequence[str], marks: str) -> list[str | None]:
+@lru_cache(maxsize=2**14)
+def work_keys(tokens: tuple[str, ...], marks: str) -> list[str | None]:
     """A key for each number of a citation, or None where the number belongs to no series of the Union."""
     letter = next(letter for mark, letter in _TYPES.items() if mark in marks)
     keys = []

@@ -36,7 +36,7 @@ _FORMS = re.compile(
     re.VERBOSE,
 )
 _LETTER = re.compile(rf"[{_SMALL}]{{1,2}}|[ivx]{{3,6}}|[ivx]{{2,4}}[a-d]|ιστ")
-_BARE_LETTER = re.compile(r"[a-z]|[ivx]{2,6}|[a-h][a-d]")
+_BARE_LETTER = re.compile(r"[a-z]|[ivx]{2,6}|(?!ab|da)[a-h][a-d]")
 _TOKEN = re.compile(r"\w+(?:[-/'’.]\w+)*|\S")
 
 
@@ -51,13 +51,20 @@ class Lexicon:
         self.bare_letters: bool = table.get("bare_letters", False)
         self.has_auxiliary = "auxiliary" in table
         roles = "|".join(f"(?P<{key}>{'|'.join(table[key].split())})" for key in ROLES if key in table)
-        self._words = re.compile(f"(?:{table.get('elision', '')})?(?:{roles})")
+        elision = f"(?:{table.get('elision', '')})?"
+        self._words = re.compile(f"{elision}(?:{roles})")
+        # Without groups, the many words that have no role are turned away sooner.
+        self._any_word = re.compile(
+            f"{elision}(?:{'|'.join(' '.join(table.get(key, '') for key in ROLES).split())})"
+        )
         self.mark = lru_cache(maxsize=2**17)(self._mark)
 
     def _mark(self, token: str) -> str:
         if form := _FORMS.fullmatch(token):
             return str(form.lastgroup)
-        if token != "CE" and (word := self._words.fullmatch(token.lower())):  # the Community, not "ce"
+        lower = token.lower()
+        # "CE" is the Community, not the French "ce".
+        if self._any_word.fullmatch(lower) and token != "CE" and (word := self._words.fullmatch(lower)):
             return ROLES[str(word.lastgroup)]
         if token[0].isupper():
             return "c" if len(token) < 8 and token[1:2].isupper() else "K"

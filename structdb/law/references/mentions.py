@@ -80,8 +80,8 @@ class MarkedText:
             if (phrase := parsed.get(text)) is None:
                 if len(parsed) > _REMEMBERED:
                     parsed.clear()
-                words = document.vocabulary.text
-                tokens = [words[token] for token in document.tokens[base + first : base + last].tolist()]
+                ids = document.tokens[base + first : base + last].tolist()
+                tokens = tuple(map(document.vocabulary.text.__getitem__, ids))
                 phrase = parsed[text] = self._grammar.parse(tokens, found)
             if (
                 text[-1] == ")"

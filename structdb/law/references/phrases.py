@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from structdb.law.labels import heading_number, label_parts, label_style, labels_between
@@ -21,15 +21,15 @@ _LONGEST_RANGE = 300
 _MOST_TARGETS = 1000
 
 _BRACKET = r"(?:\([na]b{0,2}\))"
-_NUMBER = rf"(?:n(?![mn])b{{0,2}}{_BRACKET}{{0,5}}|{_BRACKET}{{1,5}})"
+_NUMBER = rf"(?:n(?![mn])(?:b{{1,2}}|a(?![b)]))?{_BRACKET}{{0,5}}|{_BRACKET}{{1,5}})"
 _POINT = rf"(?:(?:ab{{0,2}}\)|nb?\)|{_NUMBER}|v)(?:ab{{0,2}}\)|{_BRACKET}){{0,3}}|a)"
 _DIVISION = rf"(?:(?:n(?!m)|v)(?:b{{1,2}}|v)?{_BRACKET}{{0,3}}|{_BRACKET})"
-_VALUE = re.compile(r"\(?[nva12]b{0,2}v?\)?|[-,&]")
+_VALUE = re.compile(r"na(?![b)])|\(?[nva12]b{0,2}v?\)?|[-,&]")
 
 
-def _list(value: str) -> str:
+def _list(value: str, article: str = "") -> str:
     """Values with commas, "and" and "to". A number after a comma counts only before more of the phrase."""
-    return rf"{value}(?:\.?(?:,?&{{1,2}}|-{{1,2}}){value}|\.?,{value}(?=\.?[-,&.;:o)APSTX]|$)){{0,80}}"
+    return rf"{value}(?:\.?(?:,?&{{1,2}}|-{{1,2}}){article}{value}|\.?,{value}(?=\.?[-,&.;:o)APSTX]|$)){{0,80}}"
 
 
 _ORDINALS = r"1(?:[-,&]{1,2}g?1){0,9}"
@@ -37,10 +37,10 @@ _UNIT_FIRST = (
     rf"[AR]\.?(?:{_list(_NUMBER)}|[v1])|P\.?{_list(_NUMBER)}|T\.?{_list(_POINT)}"
     rf"|[XYQICEU](?:{_list(_DIVISION)}|{_list('2')}|1)|S\.?{_list('n')}|[vn]\.?X(?![vn])"
 )
-_NUMBER_FIRST = rf"{_list(f'(?:{_POINT})')}\.?[APTRXYQICEU]"
+_NUMBER_FIRST = rf"{_list(_POINT, 'g?')}\.?[APTRXYQICEU]"
 _UNNUMBERED = rf"{_ORDINALS}_??[PSQ](?![n(v])|[PS]1|_S|[tz]{{1,2}}[APSTXYQICEU](?![nv]|\([na])|X(?![cK])"
-_JOINT = r",?(?:~,?)?(?:&{1,2},?)?[-op]?g?~?"
-_OF = r",?(?:~,?)?[-op]?g?(?:j{1,2}&(?=j))?"
+_JOINT = r"\.?,?(?:~,?)?(?:&{1,2},?)?[-op]?g?~?"
+_OF = r"\.?,?(?:~,?)?[-op]?g?(?:j{1,2}&(?=j))?"
 
 
 class Level(NamedTuple):
@@ -76,32 +76,39 @@ class Grammar:
         steps = rf"(?P<steps>(?:{_JOINT}(?:{step})){{1,200}})"
         self._step = re.compile(rf"({_JOINT})({step})")
         if words.act_first:
-            phrase = rf"(?=[^-_,&opg~K])(?:{source})?(?:(?![,&]){steps})?(?(act)|(?(steps)|(?!)))"
+            phrase = rf"(?=[^-_.,&opg~K])(?:{source})?(?:(?![.,&]){steps})?(?(act)|(?(steps)|(?!)))"
         else:
             ending = rf"(?(steps){_OF}|(?![tz]))(?:{source})|(?(steps)|(?!))"
             phrase = rf"(?=[APSTRXYQICEU1jrldhfqvn]){steps}?+(?:{ending})"
         self.phrase = re.compile(phrase)
+        self._step_paths = lru_cache(maxsize=2**15)(self._read_step)
         self._sole_annex = re.compile(get_language(language).data["references"].get("sole_annex", "(?!)"))
 
-    def parse(self, tokens: Sequence[str], found: re.Match[str]) -> Phrase:
+    def parse(self, tokens: tuple[str, ...], found: re.Match[str]) -> Phrase:
         """The meaning of a match of `phrase`. `tokens` are those of the match."""
         shift = found.start()
         paths = _Paths()
+        ranges: tuple[tuple[str, str], ...] = ()
         if found["steps"]:
             start, end = found.span("steps")
             steps = list(self._step.finditer(found.string, start, end))
-            levels = [self._values(tokens[s.start(2) - shift : s.end(2) - shift], s[2], paths) for s in steps]
-            paths.join([step[1] for step in steps], levels)
+            read = [self._step_paths(tokens[s.start(2) - shift : s.end(2) - shift], s[2]) for s in steps]
+            ranges = tuple(ends for _, own in read for ends in own)
+            paths.join([step[1].lstrip(".") for step in steps], [own for own, _ in read])
         targets = tuple(dict.fromkeys(filter(None, map(_target, paths.done))))
         if found["act"]:
             start, end = found.span("act")
             works = tuple(work_keys(tokens[start - shift : end - shift], found["act"]))
-            return Phrase(targets, "act", found["act"].lstrip("j&")[0], works, tuple(paths.ranges))
+            return Phrase(targets, "act", found["act"].lstrip("j&")[0], works, ranges)
         named = found["named"] or ""
         source = "that" if "z" in named else "this" if named else ""
-        return Phrase(targets, source, named.strip("tzj"), (), tuple(paths.ranges))
+        return Phrase(targets, source, named.strip("tzj"), (), ranges)
 
-    def _values(self, tokens: Sequence[str], marks: str, paths: "_Paths") -> list[Path]:
+    def _read_step(self, tokens: Sequence[str], marks: str) -> tuple[list[Path], list[tuple[str, str]]]:
+        ranges: list[tuple[str, str]] = []
+        return self._values(tokens, marks, ranges), ranges
+
+    def _values(self, tokens: Sequence[str], marks: str, ranges: list[tuple[str, str]]) -> list[Path]:
         """The paths that one unit and its values name: "Article 6(1) and (2)" gives two."""
         unit = next(mark for mark in marks if mark in _RANKS)
         rank, prefix = _RANKS[unit], _PREFIXES.get(unit, "")
@@ -116,6 +123,11 @@ class Grammar:
                 joint = value[0]
                 continue
             written = " ".join(tokens[value.start() : value.end()]).strip("() ")
+            if value[0] == "na" and "." in written:  # the Swedish "6.1 a" is a point, and "6 a" an article
+                number, letter = written.split()
+                outer = self._path(number, False, rank, prefix, (), joint)
+                found.append((*outer, Level(POINT, letter, False)))
+                continue
             for end in written.split("-") if value[0] == "n" and written[-1].isdigit() else (written,):
                 path = self._path(
                     end,
@@ -130,7 +142,7 @@ class Grammar:
                 if not joint:
                     found[-1] = path
                 elif joint == "-" and path[:-1] == found[-1][:-1]:
-                    found += _range(found[-1], path, paths.ranges)
+                    found += _range(found[-1], path, ranges)
                 else:
                     found.append(path)
                 joint = "-"
@@ -189,7 +201,6 @@ class _Paths:
 
     def __init__(self) -> None:
         self.done: list[Path] = []
-        self.ranges: list[tuple[str, str]] = []
 
     def join(self, joints: list[str], steps: list[list[Path]]) -> None:
         done = self.done

@@ -195,8 +195,8 @@ class Resolver:
         if phrase.source == "this":
             if phrase.kind != "i" and here.startswith("att"):
                 return []
-        elif change:
-            return []
+        elif change:  # in "Directive A is repealed, save Article 5", the article is the directive's
+            targets = [t for t in targets if t.rank == ANNEX and change.relation == "repeals"]
         elif not here.startswith("art"):
             targets = self._certainly_own(mention, targets)
         found = [provision for target in targets if (provision := self._index.find(target, here))]

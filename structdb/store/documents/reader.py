@@ -14,6 +14,7 @@ from structdb.errors import StoreError
 from structdb.store.documents.vocabulary import read_vocabulary
 from structdb.store.engines.connection import Connection, in_ranges
 from structdb.text.columns import DocumentInfo, Paragraphs, Sections, Sentences, Tokenized
+from structdb.text.tokens import Vocabulary
 
 # Those that DocumentInfo holds under the same names.
 _INFO_COLUMNS = (
@@ -32,13 +33,7 @@ def read_documents(db: Connection, ids: Sequence[int], tags: bool = False) -> li
             )
         own = in_ranges("document_id", ids)
         firsts, counts = spans.T
-        # A document's rows have consecutive ids, so an id minus a position gives an index.
-        sections = _ordered(
-            db,
-            "SELECT id, document_id, coalesce(parent_id - id + position, -1) AS parent, kind, label, "
-            "title, path, "
-            f"is_body FROM section WHERE {own}",
-        )
+        sections = _read_sections(db, own)
         paragraphs = _ordered(
             db,
             "SELECT id, document_id, section_id AS section, kind, label, "
@@ -80,6 +75,49 @@ def read_documents(db: Connection, ids: Sequence[int], tags: bool = False) -> li
             tokens["pos"][span] if tags and tagged[i] else None,
         )
     return [documents[id_] for id_ in ids]
+
+
+def read_outlines(db: Connection, documents: np.ndarray, section_ids: np.ndarray) -> list[Tokenized]:
+    """Documents of one language with all their sections, the paragraphs of those named, and no text."""
+    if not len(documents):
+        return []
+    ids = np.unique(documents).tolist()
+    infos, _, _ = _read_infos(db, ids)
+    sections = _read_sections(db, in_ranges("document_id", ids))
+    paragraphs = _ordered(
+        db,
+        "SELECT id, document_id, section_id AS section, kind, label, coalesce(lead_in_id, 0) AS lead_in "
+        f"FROM paragraph WHERE {in_ranges('document_id', ids)} "
+        f"AND section_id IN ({', '.join(map(str, np.unique(section_ids).tolist()))})",
+    )
+    bounds = [*ids, ids[-1] + 1]
+    section_at, paragraph_at = (np.searchsorted(t.pop("document_id"), bounds) for t in (sections, paragraphs))
+    paragraphs["section"] = _index(sections["id"], section_at, paragraphs["section"], paragraph_at)
+    lead_in = _index(paragraphs["id"], paragraph_at, paragraphs["lead_in"], paragraph_at)
+    paragraphs["lead_in"] = np.where(np.isin(paragraphs["lead_in"], paragraphs["id"]), lead_in, -1)
+    none = np.zeros(0, int)
+    vocabulary = Vocabulary(infos[0].language, [], [], none, none, [], none, ragged.offsets(none))
+    return [
+        Tokenized(
+            info,
+            vocabulary,
+            Sections(**sections)[slice(*section_at[i : i + 2])],
+            Paragraphs(**paragraphs)[slice(*paragraph_at[i : i + 2])],
+            Sentences(none, none, none, none),
+            none,
+            none,
+        )
+        for i, info in enumerate(infos)
+    ]
+
+
+def _read_sections(db: Connection, own: str) -> dict[str, np.ndarray]:
+    # A document's rows have consecutive ids, so an id minus a position gives an index.
+    return _ordered(
+        db,
+        "SELECT id, document_id, coalesce(parent_id - id + position, -1) AS parent, kind, label, title, "
+        f"path, is_body FROM section WHERE {own}",
+    )
 
 
 def _ordered(db: Connection, sql: str) -> dict[str, np.ndarray]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from threading import Event
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ import pyarrow as pa
 
 from structdb import ragged
 from structdb.errors import UsageError
+from structdb.law.places import places
 from structdb.store import catalog
 from structdb.store.database import Database
+from structdb.store.documents.reader import read_documents, read_outlines
 from structdb.store.documents.vocabulary import read_vocabulary
 from structdb.store.engines.connection import Connection, in_ranges, integers, strings
 from structdb.store.search.matching import Stream, split_phrase
@@ -214,9 +217,17 @@ def _section_kinds(db: Connection, paragraphs: np.ndarray) -> pa.DictionaryArray
 
 
 def read_lines(db: Connection, sentences: np.ndarray) -> dict[str, np.ndarray]:
-    """Each sentence's `text`, and the `path` of its section, to which a recital adds its label."""
+    """Each sentence's `text`, and as its `path` the place that a reader would cite."""
     rows = _look_up(db, "sentence", "text, paragraph_id", sentences, one_by_one=len(sentences) <= 100)
-    label = "CASE WHEN kind = 'recital' AND label IS NOT NULL THEN ' ' || label ELSE '' END AS label"
-    paragraphs = _look_up(db, "paragraph", f"section_id, {label}", rows["paragraph_id"])
-    paths = _look_up(db, "section", "path", paragraphs["section_id"])["path"]
-    return {"text": rows["text"], "path": paths + paragraphs["label"]}
+    paragraphs = _look_up(db, "paragraph", "document_id, section_id, kind", rows["paragraph_id"])
+    # The place of quoted text depends on the act's words; all others only on labels.
+    quoting = np.unique(paragraphs["document_id"][paragraphs["kind"] == "quote"]).tolist()
+    labelled = ~np.isin(paragraphs["document_id"], quoting)
+    outlines = read_outlines(db, paragraphs["document_id"][labelled], paragraphs["section_id"][labelled])
+    place: dict[int, str] = {}
+    for document in chain(outlines, (read_documents(db, [id_])[0] for id_ in quoting)):
+        place.update(zip(document.paragraphs.id.tolist(), places(document), strict=True))
+    return {
+        "text": rows["text"],
+        "path": np.array([place[id_] for id_ in rows["paragraph_id"].tolist()], object),
+    }
