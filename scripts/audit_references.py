@@ -1,8 +1,8 @@
 """Measure provisions and cross-references on a corpus with the folders twins/ and eur-lex-sum/.
 
 Internal references should point to provisions that exist, and the English and French texts of an act should
-refer to the same targets from the same provisions. Each act that a consolidation's header lists as amending it
-should say so itself; those lists are read from the pages with no code of structdb's.
+refer to the same targets from the same provisions. Each act that a consolidation's header lists as amending
+it should say so itself; those lists are read from the pages with no code of structdb's.
 """
 
 import argparse
@@ -50,10 +50,17 @@ def existing(documents: list[Tokenized]) -> str:
 def agreement(documents: list[Tokenized]) -> str:
     def rows(document: Tokenized) -> set[tuple[str, str, str, str | None]]:
         ids = provision_ids(document)
-        return {(ids[r.paragraph], r.relation, r.target_work_key, r.target_provision) for r in cross_references(document)}
+        return {
+            (ids[r.paragraph], r.relation, r.target_work_key, r.target_provision)
+            for r in cross_references(document)
+        }
 
     french = {d.info.key: d for d in documents if d.info.language == "fr"}
-    pairs = [(rows(d), rows(french[d.info.key])) for d in documents if d.info.language == "en" and d.info.key in french]
+    pairs = [
+        (rows(d), rows(french[d.info.key]))
+        for d in documents
+        if d.info.language == "en" and d.info.key in french
+    ]
     return share(sum(len(a & b) for a, b in pairs), sum(len(a | b) for a, b in pairs))
 
 
@@ -68,7 +75,9 @@ def amenders(pages: list[Path], documents: list[Tokenized]) -> str:
     rows = {(d.info.key, r.target_work_key, r.relation) for d in held for r in cross_references(d)}
     wanted = {pair for pair in listed if pair[0] in {d.info.key for d in held}}
     missed = sorted(pair for pair in wanted if (*pair, "amends") not in rows)
-    notes = [f"\n  {a} {'repeals' if (a, b, 'repeals') in rows else 'is not seen to amend'} {b}" for a, b in missed]
+    notes = [
+        f"\n  {a} {'repeals' if (a, b, 'repeals') in rows else 'is not seen to amend'} {b}" for a, b in missed
+    ]
     return share(len(wanted) - len(missed), len(wanted)) + "".join(notes)
 
 
@@ -82,7 +91,9 @@ def print_sample(documents: list[Tokenized], size: int, seed: int) -> None:
     for number, (document, rows) in enumerate(random.Random(seed).sample(phrases, size), 1):
         first, own = rows[0], document.info.work_key
         text = document.sentences.text[first.sentence]
-        context = f"{text[max(0, first.start - 60) : first.start]}[{first.text}]{text[first.end : first.end + 45]}"
+        context = (
+            f"{text[max(0, first.start - 60) : first.start]}[{first.text}]{text[first.end : first.end + 45]}"
+        )
         targets = " ".join(f"{r.target_work_key.replace(own, '')}:{r.target_provision or ''}" for r in rows)
         print(number, own, provision_ids(document)[first.paragraph], context, "=>", first.relation, targets)
 

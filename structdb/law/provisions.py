@@ -59,10 +59,14 @@ def section_ids(document: Tokenized) -> list[str]:
     attached, attachment = 0, ""
     articles: set[str] = set()
     signed = False
+    listed = _listed_annex(document)
     for parent, kind, label in zip(sections.parent.tolist(), sections.kind, sections.label, strict=True):
         name = heading_id(label, language) if label else ""
         if kind == "article" and not name:
             name = _unread_article(label, language)
+        elif kind == "annex" and label and not name:
+            name = heading_id(label, "en")
+        parent = -1 if parent == listed else parent
         scope = scopes[parent] if parent >= 0 and kind != "annex" else ""
         if not scope and articles:
             restarts = kind == "preamble" or (name == "art_1" and name in articles)
@@ -86,6 +90,12 @@ def section_ids(document: Tokenized) -> list[str]:
         ids.append(own)
         scopes.append(own + "." if kind == "annex" or name.startswith("app_") else scope)
     return ids
+
+
+def _listed_annex(document: Tokenized) -> int:
+    """An annex that holds the act's own articles, being only the last line of its contents; else -1."""
+    annexes = document.nearest(document.sections.kind == "annex")[document.sections.kind == "article"]
+    return int(annexes[0]) if len(annexes) and annexes.min() >= 0 else -1
 
 
 @lru_cache(maxsize=2**14)

@@ -17,7 +17,14 @@ from tests.documents import document
 OWN = "32099R0001"
 FRAME = (
     *("# CHAPTER I", "## Article 5", "1. Fees are due for:", "(a) cats;", "(b) dogs;", "(c) hens."),
-    *("2. They are low.", "## Article 5a", "Bees are free.", "## Article 6", "1. Owners pay:", "(a) in cash."),
+    *(
+        "2. They are low.",
+        "## Article 5a",
+        "Bees are free.",
+        "## Article 6",
+        "1. Owners pay:",
+        "(a) in cash.",
+    ),
 )
 
 
@@ -35,7 +42,9 @@ def shown(references):
 
 def targets(sentence, language="en"):
     """What a sentence refers to, when it stands as Article 6(2)."""
-    return " ".join(shown(cross_references(act(*FRAME, f"2. {sentence}", "# ANNEX II", "1. A form.", language=language))))
+    return " ".join(
+        shown(cross_references(act(*FRAME, f"2. {sentence}", "# ANNEX II", "1. A form.", language=language)))
+    )
 
 
 @pytest.mark.parametrize(
@@ -49,11 +58,17 @@ def targets(sentence, language="en"):
         ("See point 1 of Annex II.", "anx_2.1"),
         ("Article 5, 6 months later, applies.", "art_5"),
         ("Article 5 applies, save paragraph 2 of that Article.", "art_5 art_5.2"),
-        ("See paragraph 1 and Articles 5 and 7 of Directive 95/46/EC.", "art_6.1 31995L0046:art_5 31995L0046:art_7"),
+        (
+            "See paragraph 1 and Articles 5 and 7 of Directive 95/46/EC.",
+            "art_6.1 31995L0046:art_5 31995L0046:art_7",
+        ),
         ("Directive 95/46/EC applies, save Article 5 of that Directive.", "31995L0046 31995L0046:art_5"),
         ("Directive 95/46/EC applies, and in particular Article 5 thereof.", "31995L0046 31995L0046:art_5"),
         ("See Regulations (EC) No 261/2004 and (EU) 2016/679.", "32004R0261 32016R0679"),
-        ("Directive 95/46/EC, as amended by Directive 97/7/EC, is repealed.", "repeals 31995L0046 31997L0007"),
+        (
+            "Directive 95/46/EC, as amended by Directive 97/7/EC, is repealed.",
+            "repeals 31995L0046 31997L0007",
+        ),
         ("Fees apply until Directive 95/46/EC is repealed.", "31995L0046"),
         ("See Article 5 of the Treaty, Article 6 TFEU and Article 5 of the Fees Act.", ""),
         ("See Article 5 of that Directive, Article 5 thereof, and Article 77.", ""),
@@ -69,7 +84,10 @@ def test_an_english_reference_points_at_its_target_or_is_left_out(sentence, expe
     [
         ("bg", "Виж член 7, параграф 1, буква б) от Регламент (ЕО) № 45/2001."),
         ("cs", "Viz čl. 7 odst. 1 písm. b) nařízení Evropského parlamentu a Rady (ES) č. 45/2001."),
-        ("da", "Se artikel 7, stk. 1, litra b), i Europa-Parlamentets og Rådets forordning (EF) nr. 45/2001."),
+        (
+            "da",
+            "Se artikel 7, stk. 1, litra b), i Europa-Parlamentets og Rådets forordning (EF) nr. 45/2001.",
+        ),
         ("de", "Siehe Artikel 7 Absatz 1 Buchstabe b der Verordnung (EG) Nr. 45/2001."),
         ("el", "Βλέπε άρθρο 7 παράγραφος 1 στοιχείο β) του κανονισμού (ΕΚ) αριθ. 45/2001."),
         ("en", "See point (b) of Article 7(1) of Regulation (EC) No 45/2001."),
@@ -133,7 +151,8 @@ def test_a_citation_gives_its_work(citation, key):
     assert cited_work(citation) == key
 
 
-AMENDING = """Regulation (EU) 2099/1 of the Council of 1 May 2099 amending Directive 95/46/EC and repealing Decision 1999/468/EC
+AMENDING = """Regulation (EU) 2099/1 of 1 May 2099 \
+amending Directive 95/46/EC and repealing Decision 1999/468/EC
 THE COUNCIL OF THE EUROPEAN UNION,
 Having regard to the Treaty on the Functioning of the European Union, and in particular Article 2 thereof,
 Whereas:
@@ -162,7 +181,7 @@ def test_instructions_and_quoted_text_belong_to_the_amended_act(amending):
     found = cross_references(amending)
     assert [line.replace("31995L0046", "X") for line in shown(found)] == [
         *("amends X", "repeals 31999D0468", "amends X", "amends X:art_9", "amends X:art_9.2"),
-        *("X:art_9.1", "X:art_2"),
+        *("X:art_9.1", "X:art_2", "amends X:art_20a"),
     ]
     assert all(amending.sentences.text[r.sentence][r.start : r.end] == r.text for r in found)
 
@@ -194,7 +213,9 @@ def test_an_attached_agreement_has_ids_of_its_own():
         return Section("article", "Article 1", children=[Paragraph(text)])
 
     signed = Section("final", children=[Paragraph("Done at Riga.", "signature")])
-    tree = Document(OWN, "en", "act", "", [article("It is approved."), signed, article("Article 1 binds all.")])
+    tree = Document(
+        OWN, "en", "act", "", [article("It is approved."), signed, article("Article 1 binds all.")]
+    )
     (stored,) = tokenize_documents([tree])
     assert provisions(stored) == ["art_1", "art_1", "fnp", "att_1.art_1", "att_1.art_1"]
     assert shown(cross_references(stored)) == ["att_1.art_1"]
@@ -213,7 +234,11 @@ def test_a_heading_has_the_same_id_in_every_language(label, language, expected):
 
 
 def test_letters_of_other_alphabets_have_their_latin_rank():
-    assert [label_parts("е)", "bg"), label_parts("στ)", "el"), label_parts("ια)", "el")] == [("f",), ("f",), ("k",)]
+    assert [label_parts("е)", "bg"), label_parts("στ)", "el"), label_parts("ια)", "el")] == [
+        ("f",),
+        ("f",),
+        ("k",),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -237,12 +262,12 @@ def test_a_printed_place_reads_back(language):
     assert heading_id(format_place("art_17", language), get_language(language).code) == "art_17"
 
 
-WORDS = "Article Articles paragraph point Annex Part of this that and to , ( ) 1 5 5-9 a II bis first : ‘ ’ . \
-Directive 95/46/EC is amended repealed thereof".split()
+WORDS = """Article Articles paragraph point Annex Part of this that and to , ( ) 1 5 5-9 a II bis first : ‘ ’
+. Directive 95/46/EC is amended repealed thereof"""
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=25).map(" ".join))
+@given(st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=25).map(" ".join))
 def test_any_wording_gives_references_that_stand_in_the_text(sentence):
     stored = act(*FRAME, sentence)
     for found in cross_references(stored):

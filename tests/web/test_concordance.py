@@ -105,7 +105,7 @@ def test_a_page_may_begin_inside_a_sentence(duck):
 def test_a_recital_is_named_by_its_label(store):
     recitals = [Paragraph("Fees vary.", "recital", "(7)"), Paragraph("Fees rise.", "recital")]
     add(store, Document("a", "en", "act", "", [Section("preamble", children=recitals)]))
-    assert store.search("fees").lines["path"].tolist() == ["Recital 7", "Preamble"]
+    assert store.search("fees").lines["path"].tolist() == ["Recital 7", "Recital 7"]  # it goes on
 
 
 def test_words_without_spaces_and_overlong_ones_are_found(duck):

@@ -126,6 +126,8 @@ class Amendments:
                         quotation = _Quotation(outer, document.info.language)
                     words = document.sentences.text[self._first[row]] if self._sentences(row) else ""
                     self.changes[row] = quotation.enter(paragraphs.label[row], words)
+                    if quotation.is_heading:  # it names what is put in; a quotation mark may come first
+                        self.objects |= {(int(self._first[row]), at): "amends" for at in (0, 1)}
             elif outer or row in self._with_verb or row in self._quoting:
                 for sentence in self._sentences(row):
                     if change := self._instruction(row, sentence, outer, lead_in in self.changes):
@@ -218,10 +220,12 @@ class _Quotation:
         self._change, self._language = change, language
         self._base = change.provision
         self._labels: list[str] = []
+        self.is_heading = False  # of the last paragraph entered
 
     def enter(self, label: str | None, text: str) -> Change:
         heading = heading_id(text.strip("‘“„«\"' "), self._language) if not label and len(text) < 40 else ""
         parts = label_parts(label, self._language) if label else ()
+        self.is_heading = bool(heading)
         if heading:
             in_annex = self._base.startswith("anx") and not heading.startswith("anx")
             self._base = f"{self._base.partition('.')[0]}.{heading}" if in_annex else heading

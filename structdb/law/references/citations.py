@@ -7,7 +7,7 @@ from structdb.law.references.marks import lexicon
 
 # These patterns are over marks.
 _ISSUERS = r"(?:[op]?g?j(?:[&opg]{0,3}j){0,5})?"
-_BEFORE_NUMBER = r"(?:\((?:[cKjgo],?){1,3}\)|c)?(?:[NPT][._No]{0,2}|v[_No])?"
+_BEFORE_NUMBER = r"(?:\((?:[cKjgo],?){1,3}\)|c)?(?:[NPT][._No]{0,2}|v[_No]{1,2})?"
 _NUMBER = rf"{_BEFORE_NUMBER}k(?:,K(?=[,o&]))?"
 _BY = r"(?:og?j(?:[&og]{0,3}j){0,3})?"
 CITATION = rf"j{{0,4}}(?:f?[rldh]|f|q){_ISSUERS}{_NUMBER}(?:{_BY}(?:,?&{{1,2}}|,){_NUMBER}){{0,60}}"

@@ -31,13 +31,18 @@ class ProvisionIndex:
             is_there = anchor or f"{article}.{provision.partition('.')[0]}" in self.ids
             return f"{article}.{provision}" if is_there else None
         scopes = _outward(here)[-1:] if rank == ANNEX else _outward(here)
+        if rank < ARTICLE:  # a division is not inside a point
+            scopes = tuple(outer for outer in scopes if "_" in outer.rpartition(".")[2])
         return next(filter(None, (self._existing(f"{outer}.{provision}") for outer in scopes)), None)
 
     def _by_number(self, provision: str, here: str) -> str | None:
         """An article or annex. An annex or attachment with articles of its own means those."""
         head = provision.partition(".")[0]
+        decimal = provision.replace(".", "-", 1)  # an agreement's "Article 14.18" is one article
         scopes = [outer + "." for outer in _outward(here) if "art_" not in outer]
         for scope in scopes if here.startswith("att") else (*scopes, ""):
+            if decimal != provision and scope + decimal.partition(".")[0] in self.ids:
+                return scope + decimal
             if scope + head in self.ids:
                 return self._existing(scope + provision) or scope + provision
             if head.startswith("art") and scope + "art_1" in self.ids:

@@ -29,7 +29,9 @@ _VALUE = re.compile(r"na(?![b)])|\(?[nva12]b{0,2}v?\)?|[-,&]")
 
 def _list(value: str, article: str = "") -> str:
     """Values with commas, "and" and "to". A number after a comma counts only before more of the phrase."""
-    return rf"{value}(?:\.?(?:,?&{{1,2}}|-{{1,2}}){article}{value}|\.?,{value}(?=\.?[-,&.;:o)APSTX]|$)){{0,80}}"
+    return (
+        rf"{value}(?:\.?(?:,?&{{1,2}}|-{{1,2}}){article}{value}|\.?,{value}(?=\.?[-,&.;:o)APSTX]|$)){{0,80}}"
+    )
 
 
 _ORDINALS = r"1(?:[-,&]{1,2}g?1){0,9}"

@@ -17,7 +17,7 @@ from structdb.text.columns import Tokenized
 _THEREOF = re.compile(r",?o?w")
 _ITS = re.compile(r"(?:s|[ki].{0,80}e,?[op]?g?)$")
 _OF_INSTRUMENT = re.compile(
-    r"(?:,?og?[_Kjz1vn]{0,3}|[_Kjz]{0,2}|\(|-g?[_Kjzn]{0,2})[irldhfq]|,?og?[cK]?[cAPXYQICEU]"
+    r"(?:,?og?[_Kjz1vn]{0,3}|[_Kjz]{0,2}|\(|-g?[_Kjzn]{0,2})[irldhfq]|,?og?[cK]?[cAPXYQICEU]|,[Kirld]{1,3}N"
 )
 _OF_SOMETHING = re.compile(r",?o(?!_?[nm])|c|-g[Kj]")
 _AFTER_INSTRUMENT = re.compile(r"(?:[ikc]|[ik]\)?[,(:]|[rld]\)?[(:]?)$")
@@ -94,7 +94,7 @@ class Resolver:
                 self._places += places
                 stated = titled[at] if titled else objects.get((sentence, first), "cites")
                 for work, provision in places:
-                    if work:
+                    if work and (provision or work != self._own or kind != "title"):
                         relation = "cites" if work == self._own else stated
                         found.append(
                             CrossReference(row, sentence, start, end, text, relation, work, provision)
@@ -107,7 +107,7 @@ class Resolver:
             self._note(mention)
             whole: list[Place] = [(work, None) for work in works[bool(targets) :] if work]
             return self._in_act(works[0], mention) + whole if targets else whole
-        if not targets:
+        if not targets or self._is_any_annex(mention):
             return []
         if source == "that":
             return self._in_act(self._acts.get(kind), mention)
@@ -117,6 +117,15 @@ class Resolver:
             if self._is_foreign(mention):
                 return self._in_act(None, mention)
         return self._unsourced(mention, targets)
+
+    def _is_any_annex(self, mention: Mention) -> bool:
+        """Whether "Annex" without a number means another than the act's only one."""
+        marks, first = self._marks, mention.first
+        if marks[first] != "X" or marks[first + 1 : first + 2] in ("n", "v", "1", "2"):
+            return False
+        return marks[first - 1 : first] in ("t", "z", "K") or (
+            mention.phrase.source != "that" and "anx_2" in self._index.ids
+        )
 
     def _note(self, citation: Mention) -> None:
         """Remember an act for "that Directive" and "thereof", unless only another act's title names it."""
