@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -87,10 +85,7 @@ class _Reader:
         )
         rows = np.flatnonzero(is_enacted[document.sentences.paragraph])
         in_glossary = titled[document.sentence_section[rows]]
-        # Looking for a few fixed strings rules out nearly every sentence, far sooner than a pattern could.
-        texts, may_define = document.sentences.text[rows].tolist(), in_glossary.copy()
-        for cue in self.patterns.cues:
-            may_define |= np.fromiter(map(operator.contains, texts, repeat(cue)), bool, len(texts))
+        may_define = in_glossary | _holds_any(document, self.patterns.cues)[rows]
         for sentence, is_entry in zip(rows[may_define].tolist(), in_glossary[may_define], strict=True):
             paragraph = int(document.sentences.paragraph[sentence])
             found = dict(self._in_sentence(sentence, paragraph, is_entry))
@@ -190,3 +185,17 @@ def _excerpt(term: re.Match[str]) -> str:
     """The term's sentence. Of one that runs on for pages, only the part around the term."""
     text, start, end = term.string, max(0, term.start() - _REACH), term.end() + _REACH
     return f"{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"
+
+
+def _holds_any(document: Tokenized, cues: list[str]) -> np.ndarray:
+    """For each sentence, whether it holds a cue. Only those with a cue's first token are searched."""
+    vocabulary, texts = document.vocabulary, document.sentences.text
+    if "definition cues" not in vocabulary.cache:
+        first = re.compile("|".join(re.escape(re.findall(r"\w+|.", cue)[0]) for cue in cues))
+        vocabulary.cache["definition cues"] = np.array(list(map(first.search, vocabulary.text)), bool)
+    tokens = np.flatnonzero(vocabulary.cache["definition cues"].take(document.tokens))
+    holds = np.zeros(len(texts), bool)
+    holds[np.searchsorted(document.token_starts, tokens, "right") - 1] = True
+    candidates = texts[holds].tolist()
+    holds[holds] = [any(map(text.__contains__, cues)) for text in candidates]
+    return holds

@@ -58,15 +58,17 @@ def detect_language(text: str) -> str | None:
             found[code][word] = count
     if not found:
         return None
-    best = max(found, key=lambda code: _evidence(found[code]))
+    evidence = {code: _evidence(counts) for code, counts in found.items()}
+    best = max(evidence, key=evidence.__getitem__)
     ours = found.pop(best)
-    if _evidence(ours) < 1.4 or sum(ours.values()) < 0.06 * len(words):
+    if evidence[best] < 1.4 or sum(ours.values()) < 0.06 * len(words):
         return None
     # Russian has many of Bulgarian's stop words, but also letters that Bulgarian lacks.
     if sum(map(sample.count, _read(best).data.get("foreign_letters", ""))) > 0.02 * len(words):
         return None
     # Neighbours share many stop words, so each rival is judged on the words that tell the two apart.
-    for theirs in found.values():
+    close_rivals = (found[code] for code in found if evidence[best] < 1.5 * evidence[code] + 1)
+    for theirs in close_rivals:
         if _evidence(ours, without=theirs) < 1.5 * _evidence(theirs, without=ours) + 1:
             return None
     return best

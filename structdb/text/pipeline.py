@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 
 import numpy as np
@@ -38,6 +39,9 @@ def tokenize_documents(documents: Sequence[Document]) -> list[Tokenized]:
 
 def _optional(text: str | None) -> str | None:
     return (normalize(text) or None) if text else None
+
+
+_label = lru_cache(maxsize=4096)(_optional)  # a few labels make up nearly all
 
 
 class _Flat:
@@ -96,7 +100,7 @@ class _Flat:
             if isinstance(child, Section):
                 self._add(child, index, path, is_body)
                 continue
-            text, label = normalize(child.text), _optional(child.label)
+            text, label = normalize(child.text), _label(child.label)
             if text or label:
                 lead_in = self._index.get(child.lead_in, -1)
                 self._index[child] = len(self.paragraphs)

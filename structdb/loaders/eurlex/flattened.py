@@ -43,9 +43,13 @@ def _break(line: str, words: Words) -> str:
     line = patterns["division"].sub(_division, line)
     line = patterns["stop"].sub("\\g<0>\n", line)
     if glued:
-        line = patterns["glued stop"].sub("\\g<0>\n", line)
+        line = patterns["glued stop"].sub(_glued_stop, line)
         line = _WORD_THEN_LINE.sub("\n\\g<0>", line)
     return patterns["name"].sub("\\g<0>\n", line)
+
+
+def _glued_stop(match: re.Match[str]) -> str:
+    return f"{match[0]}\n" if match["opens"] is None else f"\n{match[0]}"
 
 
 def _division(match: re.Match[str]) -> str:
@@ -97,6 +101,9 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
     article, conjunction, opener = exactly("article"), exactly("conjunctions"), exactly("openers")
     division = f"{capitals('part', 'title', 'chapter', 'section')}|{exactly('section', 'chapter')}"
     number = r"(?:[IVX]{1,5}|\d{1,2}|[A-H])"
+    # With the number in each alternative, all start with a letter that the search can skip to.
+    numbered_division = "|".join(rf"{word}\ {number}" for word in division.split("|"))
+    annex = "|".join(rf"{word}(?:\ {number})?" for word in capitals("annex").split("|"))
     formula = rf"{capitals('enacting')}|{exactly('done')}"
     preamble = rf"{exactly('citation')}|{exactly('whereas')}"
     label = rf"{_QUOTE}(?:{_POINT}\ *(?!(?:{conjunction})\ \()[^\s,.;)]|[-—]\ )"
@@ -107,7 +114,7 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
                     | {_NUMBERED} | 1\ ?\.\  | \(1\)\ *[{_UP}] | [\"'‘]\w | $)
               | \ +\(a\)\  | \(a\)\ [{_UP}] | (?P<stop>\.\ *[{_UP}\"'(]))""",
         "roman article": rf"""(?:{article})\ [IVX]{{1,6}}(?=[{_UP}][{_LOW}]|\ ?1\.\ [{_UP}]|A\ [{_LOW}])""",
-        "division": rf"""(?:(?:{division})\ {number}|(?:{capitals("annex")})(?:\ {number})?)
+        "division": rf"""(?:{numbered_division}|{annex})
             (?=\ *(?:[{_UP}][{_LOW}])|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
         # Each starts with the mark that ends a line, which lets the search skip from mark to mark.
         "stop": rf"""[.:;,](?:
@@ -124,12 +131,17 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
         # The title runs into the name of the institution, which the preamble follows.
         "enactor": rf"""THE(?<!OF\ ...)(?<!AND\ ...)(?<!OF\ \ ...)(?<!AND\ \ ...)
             \ +(?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\s*(?:{preamble})""",
-        "glued stop": rf"""(?=[.:;,/|]|.\ ?[\d(-])(?:  # rules out most places at once
-              [.:;,](?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
-            | ,\ (?:{conjunction})(?={_POINT}\ )
-            | (?:[{_LOW}]\ |/)\d{{1,4}}\.(?={_NUMBERED})
-            | [{_LOW}{_UP}](?=\(1\)\ ?(?:{exactly("journal")})\ ) | \|(?=\S)
-            | [{_LOW}](?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ ))(?<=[{_LOW}]{{2}}))""",
+        # So does this, or with the first character of a line that is glued to a word.
+        "glued stop": rf"""[.:;,|\d(-](?:
+              (?<=[.:;,])(?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
+            | (?<=,)\ (?:{conjunction})(?={_POINT}\ )
+            | (?:(?<=[{_LOW}]\ \d)|(?<=/\d))\d{{0,3}}\.(?={_NUMBERED})
+            | (?<=\|)(?=\S)
+            | (?P<opens>
+                  (?<=[{_LOW}{_UP}]\()(?=1\)\ ?(?:{exactly("journal")})\ )
+                | (?<=[{_LOW}]{{2}}(?={_NUMBERED}|-\ (?!(?:{conjunction}|to)\ )).)
+              )
+          )""",
         # An article's name runs into its text: "Article 2\nDefinitions For the purposes of".
         "name": rf"""\n(?:{article})\ +\d+[a-z]?\n\ *(?!(?:{opener})\ )[{_UP}][^\n.:;]{{2,120}}?(?<!,)
             (?=\ +(?:(?:{opener})(?<!Member\ States)\ +[{_LOW}{_UP}]|Member\ States\ (?:shall|may)|1\.\ ))""",

@@ -9,6 +9,8 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -135,10 +137,10 @@ def derived_tables(
         for table, types in derivation.tables.items():
             groups = [document.derived.get(table, ()) for document in documents]
             counts = list(map(len, groups))
-            rows = [row for group in groups for row in group]
+            rows = list(chain.from_iterable(groups))
             columns = {"document_id": pa.array(np.repeat(ids.document, counts))}
             for index, (name, kind) in enumerate(types.items()):
-                columns[name] = pa.array([row[index] for row in rows], kind)
+                columns[name] = pa.array(list(map(itemgetter(index), rows)), kind)
             for name, firsts in (("paragraph_id", ids.paragraph), ("sentence_id", ids.sentence)):
                 if name in columns:
                     columns[name] = pa.array(columns[name].to_numpy() + np.repeat(firsts, counts))
