@@ -9,7 +9,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
-from structdb.summarizers.context.notes import date_notes
+from structdb.summarizers.context.notes import date_notes, scope_notes
 from structdb.summarizers.context.quotation import Sentence, SentenceDict, quote
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, by_score
@@ -46,7 +46,7 @@ class Summary:
                 ranked = "" if ranks is None else f", ranked {ranks[unit] + 1} of {len(view)}"
                 reasons[unit] = selection.reasons.get(unit, f"choice {turn} of {method.name}{ranked}")
         info, sentences = view.document.info, quote(view, selection.chosen, reasons)
-        notes = date_notes(view.document)
+        notes = (*date_notes(view.document), *scope_notes(view, selection.chosen))
         return Summary(
             info.key, info.title, info.language, method.name, view.settings.unit, sentences, ranks, notes
         )
@@ -71,6 +71,21 @@ class Summary:
         if self.notes:
             found["notes"] = list(self.notes)
         return found
+
+    def rows(self) -> list[dict[str, str | None]]:
+        """One for each sentence. `before`, `label`, `text` and `after` are to be read in that order."""
+        return [
+            {
+                "key": self.key, "text": s.text, "path": s.path,
+                **({"reason": s.reason} if s.reason else {}),
+                "provision": s.provision,
+                "before": " ".join([*(lead_in.marked for lead_in in s.lead_ins), *s.marks_before]),
+                "label": s.label,
+                "after": " ".join(s.marks),
+                "language": self.language, "title": self.title, "notes": " ".join(self.notes),
+            }
+            for s in self.sentences
+        ]
 
     def __repr__(self) -> str:
         lines = [f"{self.key}: {self.title}" if self.title else self.key, *self.notes, ""]

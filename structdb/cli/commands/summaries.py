@@ -13,12 +13,6 @@ from structdb.errors import UsageError
 
 if TYPE_CHECKING:
     from structdb import Store, Summary
-    from structdb.summarizers.summary import Sentence
-
-_COLUMNS = (
-    *("key", "text", "path", "reason", "provision"),
-    *("before", "label", "after", "language", "title", "notes"),
-)
 
 
 @cli.command()
@@ -59,25 +53,12 @@ def _print(summaries: list[Summary], format: str) -> None:
     elif format == "csv":
         import pandas as pd
 
-        rows = [_row(summary, sentence) for summary in summaries for sentence in summary.sentences]
-        explained = any(sentence.reason for summary in summaries for sentence in summary.sentences)
-        print_rows(pd.DataFrame(rows, columns=[c for c in _COLUMNS if explained or c != "reason"]), format)
+        rows = [row for summary in summaries for row in summary.rows()]
+        print_rows(pd.DataFrame(rows, columns=None if rows else ["key", "text", "path"]), format)
     elif summaries:
         click.echo(
             "\n\n".join(summary.marked_text if format == "text" else str(summary) for summary in summaries)
         )
-
-
-def _row(summary: Summary, sentence: Sentence) -> dict[str, str | None]:
-    """`before`, `label`, `text` and `after` are to be read in that order."""
-    before = [*(lead_in.marked for lead_in in sentence.lead_ins), *sentence.marks_before]
-    return {
-        **{name: getattr(summary, name) for name in ("key", "language", "title")},
-        **{name: getattr(sentence, name) for name in ("text", "path", "reason", "provision", "label")},
-        "before": " ".join(before),
-        "after": " ".join(sentence.marks),
-        "notes": " ".join(summary.notes),
-    }
 
 
 @cli.command()

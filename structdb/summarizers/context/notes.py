@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from structdb.law.dates import dates
 from structdb.law.places import format_place
 from structdb.law.provisions import provision_ids
+from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.pointers import listing
+from structdb.summarizers.context.scope import scope_unit
 from structdb.text.columns import Tokenized
 
 _SAYS = {
@@ -32,3 +36,9 @@ def date_notes(document: Tokenized) -> tuple[str, ...]:
     if others := [places[row.paragraph] for row in rows if row is not general.get(row.kind)]:
         found.append(f"For {'other' if found else 'its'} dates, see {listing(others)}.")
     return (" ".join(found),)
+
+
+def scope_notes(view: DocumentView, chosen: Collection[int]) -> tuple[str, ...]:
+    """Where the act states its scope, if the summary does not."""
+    unit = scope_unit(view)
+    return () if unit is None or unit in chosen else (f"For its scope, see {view.path[unit]}.",)

@@ -12,6 +12,7 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.fragments import is_fragment, is_matter
 from structdb.summarizers.context.lists import has_label, lists_of
+from structdb.summarizers.context.scope import scope_articles
 from structdb.summarizers.context.wording import (
     flags,
     is_finished,
@@ -22,7 +23,8 @@ from structdb.summarizers.context.wording import (
 )
 
 _DEFINES = re.compile(r"[‘’“”\"'«»„‚]")  # a definition opens with its term in quotation marks
-_LEAD_IN = 250  # characters at the end of a lead-in that say what its list is
+# Characters at the end of a lead-in: those that may close its list, and those that may open it.
+_LEAD_IN, _CUE, _CUE_IN_SCOPE = 250, 100, 25
 
 
 def passage(view: DocumentView, unit: int) -> tuple[int, ...]:
@@ -73,7 +75,8 @@ def may_be_shortened(view: DocumentView, lead_in: int) -> bool:
     if 2 * sum(bool(_DEFINES.match(view.text[point])) for point in points) > len(points):
         return True
     words = view.text[lead_in][-_LEAD_IN:].lower()
-    if len(points) < 3 or not phrase(language, "open_list").search(words):
+    reach = _CUE_IN_SCOPE if scope_articles(view)[lead_in] else _CUE
+    if len(points) < 3 or not phrase(language, "open_list").search(words, max(len(words) - reach, 0)):
         return False
     alternative = phrase(language, "alternative")
     return not phrase(language, "conditions").search(words) and not any(

@@ -14,6 +14,7 @@ from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.amendments import amending_articles
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import passage, qualifies_previous
+from structdb.summarizers.context.scope import scope_unit
 from structdb.summarizers.context.wording import openings, phrase
 
 # The share of the budget that the summary may have used once it holds each of these.
@@ -24,7 +25,6 @@ CONCLUSION_SHARE = 0.3
 CAVEAT_SHARE = 0.45
 _SHORT_AMENDMENT = 2000  # words
 _FIRST_CHANGES = 5
-_FIRST_ARTICLES = 4
 _YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
 
 
@@ -53,7 +53,7 @@ def _start(view: DocumentView) -> Iterator[Essential]:
     """The sentence that names the day from which the act binds. Its "It" is plainly the act."""
     general = {row.kind: row.sentence for row in dates(view.document) if row.is_general}
     lists, reason = lists_of(view), "says from when the act applies"
-    for kind in ("application", "transposition", "entry_into_force"):
+    for kind in ("transposition", "application", "entry_into_force"):
         for unit in ragged.owners(view.sentence_starts)[view.sentences == general.get(kind)].tolist():
             if _YEAR.search(view.text[unit]):
                 yield _whole(view, unit, reason, DATE_SHARE)
@@ -63,15 +63,8 @@ def _start(view: DocumentView) -> Iterator[Essential]:
 
 
 def _scope(view: DocumentView) -> Iterator[Essential]:
-    """The first sentence that says what the act applies to, in an early article on its scope."""
-    article, titles = view.within("article"), view.document.sections.title
-    scope, applies, exception = (phrase(view.language, name) for name in ("scope", "applies", "exception"))
-    for section in np.unique(article[article >= 0])[:_FIRST_ARTICLES].tolist():
-        if scope.search((titles[section] or "").lower()):
-            for unit in np.flatnonzero((article == section) & (view.lead_in < 0)).tolist():
-                if applies.search(openings(view)[unit]) and not exception.search(openings(view)[unit]):
-                    yield _whole(view, unit, "says to whom or what the act applies", SCOPE_SHARE)
-                    return
+    if (unit := scope_unit(view)) is not None:
+        yield _whole(view, unit, "says to whom or what the act applies", SCOPE_SHARE)
 
 
 def _amendments(view: DocumentView) -> Iterator[Essential]:
