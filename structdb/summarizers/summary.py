@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from typing import NotRequired, TypedDict
@@ -76,20 +77,33 @@ class Summary:
         """One for each sentence. `before`, `label`, `text` and `after` are to be read in that order."""
         return [
             {
-                "key": self.key, "text": s.text, "path": s.path,
+                "key": self.key,
+                "text": s.text,
+                "path": s.path,
                 **({"reason": s.reason} if s.reason else {}),
                 "provision": s.provision,
+                "heading": s.heading,
                 "before": " ".join([*(lead_in.marked for lead_in in s.lead_ins), *s.marks_before]),
                 "label": s.label,
                 "after": " ".join(s.marks),
-                "language": self.language, "title": self.title, "notes": " ".join(self.notes),
+                "language": self.language,
+                "title": self.title,
+                "notes": " ".join(self.notes),
             }
             for s in self.sentences
         ]
 
+    def _lines(self) -> Iterator[tuple[str | None, Sentence]]:
+        """With its heading for the first line under each."""
+        heading = None
+        for line in (line for sentence in self.sentences for line in sentence.lines()):
+            yield (line.heading if line.heading != heading else None), line
+            heading = line.heading
+
     def __repr__(self) -> str:
         lines = [f"{self.key}: {self.title}" if self.title else self.key, *self.notes, ""]
-        for line in (line for sentence in self.sentences for line in sentence.lines()):
+        for heading, line in self._lines():
+            lines += [f"# {heading}"] if heading else []
             lines += (f"    {mark}" for mark in line.marks_before)
             lines.append(f"[{line.path}] {line.labelled}" if line.path else line.labelled)
             lines += [f"    why: {line.reason}"] if line.reason else []
@@ -98,7 +112,7 @@ class Summary:
 
     def _repr_html_(self) -> str:
         facts = [f"{self.key} · {self.method} · {self.words:,} words", *self.notes]
-        rows = "".join(_html(line) for sentence in self.sentences for line in sentence.lines())
+        rows = "".join(_html(line, heading) for heading, line in self._lines())
         return (
             f'<div class="{NOT_MATHS}" lang="{escape(self.language)}" style="max-width: 50em">'
             f"<h4>{escape(self.title or self.key)}</h4>"
@@ -106,13 +120,13 @@ class Summary:
         )
 
 
-def _html(line: Sentence) -> str:
+def _html(line: Sentence, heading: str | None) -> str:
     before, after = (
         "".join(f'<p lang="en"><em>{escape(mark)}</em></p>' for mark in marks)
         for marks in (line.marks_before, line.marks)
     )
     reason = f"<br><small><em>{escape(line.reason)}</em></small>" if line.reason else ""
-    place = f'<small style="opacity: .7">{escape(line.path)}</small>'
+    place = f'<small style="opacity: .7">{escape(" · ".join(filter(None, (line.path, heading))))}</small>'
     return f"{before}<p>{place}<br>{escape(line.labelled)}{reason}</p>{after}"
 
 

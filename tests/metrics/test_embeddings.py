@@ -144,7 +144,7 @@ def test_listing_metrics_imports_nothing_heavy():
 def test_kmeans_takes_the_middle_of_each_cluster(monkeypatch):
     points = [[50, 0], [0, 1], [51, 0], [0, 2], [0, 3], [52, 0], [0, 2.5]]
     monkeypatch.setattr(embeddings, "embed", lambda texts, encoder: np.array(points))
-    view = view_of(*["Fees are due."] * 7)
+    view = view_of(*(f"Fee {n} stands." for n in range(7)))
     assert kmeans(view, sentences=2).chosen == kmeans(view, words=6).chosen == [3, 2]
     assert "cluster 1 (size 4), place 1" in kmeans(view, sentences=2).reasons[3]
 
@@ -157,6 +157,6 @@ def test_kmeans_gives_exactly_k_under_every_view(bert, view):
         viewed = tagged_view(tree, view)
         viewed.encoder = bert
         chosen = kmeans(viewed, sentences=3).chosen
-        assert len(chosen) == min(3, len(viewed))
+        assert len(chosen) == min(3, len(set(viewed.text)))
         assert chosen == kmeans(viewed, sentences=3).chosen
         assert len(viewed.metric("semantic_centroid")) == len(viewed)

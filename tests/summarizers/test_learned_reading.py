@@ -251,6 +251,18 @@ def test_text_between_the_points_of_a_list_comes_only_with_the_list():
     assert choices(view) == {**{unit: [0, 1, 2, 3] for unit in range(4)}, 4: [4]}
 
 
+def test_a_sentence_goes_on_after_its_list_though_its_number_is_repeated():
+    top = Paragraph("Copies made to enable:", label="1.")
+    points = [Paragraph(text, "item", "-", top) for text in ("a safe transfer, or", "a lawful use")]
+    view = tree_view(top, *points, Paragraph("of a work shall be exempt.", label="1."), Paragraph(FILLER))
+    assert choices(view)[2] == [0, 1, 2, 3]
+
+
+def test_in_a_language_without_phrases_a_later_sentence_brings_those_before():
+    view = view_of("Xa xe xi xo. Za ze zi zo.", kind="act", language="mt")
+    assert choices(view) == {0: [0], 1: [0, 1]}
+
+
 def test_neither_half_of_a_sentence_with_a_stray_full_stop_is_chosen():
     view = view_of(FILLER, "On the basis of the reports, the. Commission shall review the rules.")
     assert (len(view), list(choices(view))) == (3, [0])

@@ -147,6 +147,17 @@ def test_an_acts_dates_are_noted():
     )
 
 
+def test_a_summary_names_each_articles_title_and_a_scope_that_it_leaves_out(duck):
+    add(duck, document("# Article 1: Aim", "Kites shall be safe.", "# Article 2: Scope", *SCOPE, kind="act"))
+    assert str(duck.summarize("doc", "lead", sentences=1)[0]).splitlines() == [
+        "doc",
+        "For its scope, see Article 2.",
+        "",
+        "# Aim",
+        "[Article 1] Kites shall be safe.",
+    ]
+
+
 def test_every_format_has_the_marks_and_the_scored_text_has_none(duck, run):
     add(duck, document("# Article 1", *SCOPE, kind="act", title="Kites", abstract="Kites of paper apply."))
     command = ["summarize", "doc", "--method", "lead", "--sentences", 2, "--db", duck.database.path]

@@ -21,6 +21,7 @@ from structdb.summarizers.context.wording import (
     runs_on,
     unusual,
 )
+from structdb.text.language import get_language
 
 _DEFINES = re.compile(r"[‘’“”\"'«»„‚]")  # a definition opens with its term in quotation marks
 # Characters at the end of a lead-in: those that may close its list, and those that may open it.
@@ -135,8 +136,7 @@ def _passages(view: DocumentView) -> _Passages:
 
     listed = lists.lead_in >= 0
     after = np.where(listed & (lists.first < order), lists.first, lists.lead_in)
-    refers_back = opens_with(view, "refers_back") & ~opens_with(view, "stands_alone")
-    refers_back &= ~(listed & (lists.first == order))
+    refers_back = _refers_back(view)
     after = np.where(refers_back & follows, order - 1, after)
     is_stranded = refers_back & ~follows & (order > 0)
     is_sound = in_sentence | ~is_fragment(view)
@@ -144,10 +144,22 @@ def _passages(view: DocumentView) -> _Passages:
     return _Passages(starts[block], ends[block], after, quotable, is_open_lead_in)
 
 
+def _refers_back(view: DocumentView) -> np.ndarray:
+    """Where a language has no words for it, every sentence of an act but a paragraph's first may."""
+    lists = lists_of(view)
+    opens = lists.first == np.arange(len(view))
+    if view.document.info.kind == "act" and "refers_back" not in get_language(view.language).data["phrases"]:
+        return ~opens
+    opens_point = opens & (lists.lead_in >= 0) & ((view.kind != "quote") | has_label(view) | runs_on(view))
+    return opens_with(view, "refers_back") & ~opens_with(view, "stands_alone") & ~opens_point
+
+
 def _split_sentences(view: DocumentView, follows: np.ndarray) -> Iterator[tuple[int, int]]:
     """The first and last unit of each sentence that goes on after a list, or after a colon."""
     lists, texts = lists_of(view), view.text
-    is_point = (view.kind == "item") | has_label(view)
+    is_closed = flags(text[-1] in ";:" for text in texts)
+    # Some pages repeat a paragraph's number before the rest of its sentence.
+    is_point = (view.kind == "item") | (has_label(view) & ((view.kind != "text") | np.roll(is_closed, 1)))
     resumes = unusual(view, runs_on(view) & ~is_point)
     announced = np.roll(flags(text.endswith(":") for text in texts), 1)
     for unit in np.flatnonzero((resumes | announced) & follows).tolist():

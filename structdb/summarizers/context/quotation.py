@@ -22,6 +22,7 @@ class SentenceDict(TypedDict):
     path: str
     provision: str | None
     reason: NotRequired[str]
+    heading: NotRequired[str]
     label: NotRequired[str]
     items: NotRequired[dict[str, int]]
     lead_ins: NotRequired[list[SentenceDict]]
@@ -44,6 +45,7 @@ class Sentence:
     lead_ins: tuple[Sentence, ...] = ()  # that it is read after, and that were not chosen themselves
     marks_before: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()  # "[… 6 more points]", "[Exceptions: Article 17(3)]"
+    heading: str | None = None  # the title of its article, which often says whom the rule is for
 
     @property
     def labelled(self) -> str:
@@ -64,6 +66,8 @@ class Sentence:
         found: SentenceDict = {"text": self.text, "path": self.path, "provision": self.provision}
         if self.reason:
             found["reason"] = self.reason
+        if self.heading:
+            found["heading"] = self.heading
         if self.label:
             found["label"] = self.label
         if self.items:
@@ -99,7 +103,7 @@ def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] =
     for unit, pointer in pointers(view, shown):
         after[unit].append(pointer)
 
-    ids, sentences = provisions(view.document), []
+    ids, articles, sentences = provisions(view.document), view.within("article"), []
     waiting: list[Sentence] = []  # lead-ins
     for unit in shown:
         paragraph = int(view.paragraph[unit])
@@ -115,6 +119,7 @@ def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] =
             tuple(waiting) if unit in chosen else (),
             tuple(before[unit]),
             tuple(after[unit]),
+            view.document.sections.title[articles[unit]] if articles[unit] >= 0 else None,
         )
         if unit in chosen:
             sentences.append(sentence)

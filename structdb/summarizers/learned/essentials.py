@@ -12,7 +12,7 @@ from structdb import ragged
 from structdb.law.dates import dates
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.amendments import amending_articles
-from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.lists import has_label, lists_of
 from structdb.summarizers.context.passages import passage, qualifies_previous
 from structdb.summarizers.context.scope import scope_unit
 from structdb.summarizers.context.wording import openings, phrase
@@ -25,6 +25,7 @@ CONCLUSION_SHARE = 0.3
 CAVEAT_SHARE = 0.45
 _SHORT_AMENDMENT = 2000  # words
 _FIRST_CHANGES = 5
+_OPENING_GROUNDS = 2  # they name the provisions at issue, and then the dispute
 _YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
 
 
@@ -82,6 +83,9 @@ def _amendments(view: DocumentView) -> Iterator[Essential]:
 def _ruling(view: DocumentView) -> Iterator[Essential]:
     for unit in np.flatnonzero(view.within("ruling") >= 0).tolist():
         yield _whole(view, unit, "is part of the ruling", 1)
+    numbered = np.flatnonzero(has_label(view) & (view.kind == "text"))
+    for unit in numbered[:_OPENING_GROUNDS][::-1].tolist():
+        yield _whole(view, unit, "says what the case is about", 1)
 
 
 def _conclusion(view: DocumentView, scores: np.ndarray) -> Iterator[Essential]:

@@ -16,7 +16,6 @@ from structdb.text.language import get_language
 
 # In expected matches for each word. A chosen word is worth about 0.7.
 PURPOSE = 0.15
-RULING = 1.0
 NOT_ENACTED = -0.12
 DETAIL = -0.03
 LATE = -0.04
@@ -56,7 +55,8 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     article = np.where(view.within("annex") < 0, view.within("article"), -1)
     enacted = article >= 0
     if not enacted.any():
-        return RULING * (view.within("ruling") >= 0)
+        is_aside = (view.within("preamble") >= 0) | (view.kind == "quote")
+        return NOT_ENACTED * is_aside * (view.document.info.kind in ("act", "judgment")) - _costs(view)
     starts = ragged.run_starts(article)
     run = ragged.owners(starts)
     opens = np.diff(view.paragraph, prepend=-1) != 0
@@ -70,7 +70,9 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     # The more of the articles a summary can hold, the more room it has for the rest.
     bonus *= np.clip(view.length[enacted].sum() / words / TIGHT, 0, 1) ** 0.5
 
-    bonus += AMOUNT * enacted * flags(map(_AMOUNT.search, view.text))
+    # Amounts elsewhere than in the article that has most of them are those of special cases.
+    has_amount = enacted & flags(map(_AMOUNT.search, view.text))
+    bonus += AMOUNT * (has_amount & (run == np.bincount(run, has_amount).argmax()))
 
     first = enacted.argmax()
     amends = amending_articles(view).any()
@@ -78,3 +80,10 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
         bonus[first] += PURPOSE
         bonus[view.lead_in == first] = PURPOSE / 2
     return bonus
+
+
+def _costs(view: DocumentView) -> np.ndarray:
+    """A judgment's section on costs: a paragraph or two just before the ruling."""
+    before = view.section[: np.argmax(view.within("ruling") >= 0)]
+    inside = view.section == (before[-1] if len(before) else -1)
+    return inside * float(len(set(view.paragraph[inside].tolist())) <= 2)
