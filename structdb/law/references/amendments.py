@@ -191,7 +191,7 @@ class Amendments:
         has_auxiliary = self._words.has_auxiliary and not self._words.verb_last
         found = (_FINITE_VERB if has_auxiliary else _VERB).search(marks)
         if self._words.verb_last:
-            found = re.search(r"x[^u]*?[MZ](?=[.:;<]|,?[&_]|$)", marks)
+            found = re.search(r"x[^u]{0,150}?[MZ](?=[.:;<]|,?[&_]|$)", marks)
         if not found or "u" in marks[: found.end()]:
             return -1
         return found.end() - 1

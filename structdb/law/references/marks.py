@@ -23,7 +23,7 @@ ROLES = {
     "position": "q", "instrument": "i", "issuer": "j", "number_sign": "N", "of": "o", "the": "g", "in": "p",
     "and": "&", "to": "-", "this": "t", "that": "z", "thereof": "w", "its": "s", "namely": "e", "aside": "~",
     "measure": "m", "ordinals": "1", "cardinals": "2", "amending": "G", "repealing": "H", "amended": "M",
-    "repealed": "Z", "auxiliary": "x", "unless": "u", "correlation": "=",
+    "repealed": "Z", "auxiliary": "x", "unless": "u", "correlation": "=", "indefinite": "y",
 }  # fmt: skip
 _PUNCTUATION = {mark: mark for mark in "(),.:;"} | dict.fromkeys("-–‑", "-") | {"—": ";", "§": "P"}
 _PUNCTUATION |= dict.fromkeys("‘“„«‚", "<") | dict.fromkeys("’”»", ">") | dict.fromkeys("\"'`", '"')

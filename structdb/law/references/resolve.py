@@ -19,11 +19,16 @@ _ITS = re.compile(r"(?:s|[ki].{0,80}e,?[op]?g?)$")
 _OF_INSTRUMENT = re.compile(
     r"(?:,?og?[_Kjz1vn]{0,3}|[_Kjz]{0,2}|\(|-g?[_Kjzn]{0,2})[irldhfq]|,?og?[cK]?[cAPXYQICEU]|,[Kirld]{1,3}N"
 )
-_OF_SOMETHING = re.compile(r",?o(?!_?[nm])|c|-g[Kj]")
+_OF_SOMETHING = re.compile(r",?o(?!y|_?[nm])|c|-g[Kj]")
 _AFTER_INSTRUMENT = re.compile(r"(?:[ikc]|[ik]\)?[,(:]|[rld]\)?[(:]?)$")
 _AFTER_CITATION = re.compile(r"k[^:;]*:$")
 _IN_TITLE = re.compile(r"(?:[GH][ogp]{0,2}|M[gpoj]{1,2})$")  # "amending", "as amended by"
 _ENTRY = re.compile(r"[^_xMZp]{0,8}$")  # what comes before an act that a list names
+_OUTER_PARTS = {  # of an id, for "that Annex", "that Article" and "that paragraph"
+    ANNEX: re.compile(r"anx_\w+"),
+    ARTICLE: re.compile(r"art_\w+"),
+    PARAGRAPH: re.compile(r"art_\w+\.\d\w*"),
+}
 _REACH = 90  # tokens in which to look back
 _OWN_ARTICLES = 6  # an amending act has up to these for its own matters, such as entry into force
 
@@ -225,12 +230,12 @@ class Resolver:
 
     def _in_last_named(self, targets: Sequence[Target]) -> list[Place]:
         """The places of "paragraph 2 of that Article" or "Part A of that Annex"."""
-        prefix = {ARTICLE: "art_", ANNEX: "anx_"}.get(targets[0].rank)
+        outer_part = _OUTER_PARTS.get(targets[0].rank)
         for work, provision in reversed(self._places[-8:]):
-            if not work or not prefix:
+            if not work or not outer_part:
                 break
-            if provision and provision.startswith(prefix):
-                outer = provision.partition(".")[0]
+            if provision and (found := outer_part.match(provision)):
+                outer = found[0]
                 return [
                     (work, f"{outer}.{target.provision}") for target in targets if target.anchor == "that"
                 ]
@@ -265,7 +270,7 @@ class Resolver:
 def _in_quotation(change: Change, targets: Sequence[Target]) -> list[Place]:
     """Quoted text speaks from its place in the amended act."""
     in_article = change.provision.startswith("art")
-    paragraph = re.match(r"art_\w+\.\d\w*", change.provision)
+    paragraph = _OUTER_PARTS[PARAGRAPH].match(change.provision)
     found = []
     for target in targets:
         rank, anchor, provision = target
