@@ -212,6 +212,21 @@ def test_each_paragraph_has_an_id_and_a_chapter_holds_its_articles():
     assert provisions(tokenize_documents([document("No act.")])[0]) == [None]
 
 
+def test_a_list_of_another_acts_provisions_is_that_acts():
+    stored = act(*FRAME, "2. These parts of Directive 95/46/EC shall apply:", "(a) Article 5;")
+    assert shown(cross_references(stored)) == ["31995L0046", "31995L0046:art_5"]
+
+
+def test_an_annex_that_repeals_a_part_of_an_act_amends_it():
+    listed = (
+        "Repealed Directive with its amendments",
+        "Directive 95/46/EC",
+        "Directive 97/7/EC",
+        "Article 5 only",
+    )
+    assert shown(cross_references(act(*FRAME, "# ANNEX I", *listed))) == ["31995L0046", "amends 31997L0007"]
+
+
 def test_an_attached_agreement_has_ids_of_its_own():
     def article(text):
         return Section("article", "Article 1", children=[Paragraph(text)])

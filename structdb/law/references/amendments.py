@@ -8,7 +8,7 @@ import numpy as np
 
 from structdb import ragged
 from structdb.law.labels import label_parts, label_style
-from structdb.law.provisions import article_of, heading_id, provision_ids
+from structdb.law.provisions import article_of, heading_id, is_within, provision_ids
 from structdb.law.references.marks import lexicon
 from structdb.law.references.mentions import MarkedText, Mention
 from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
@@ -21,6 +21,8 @@ _COORDINATED = re.compile(r"[&,][ogp]{0,2}$")
 _AMENDED_BY = re.compile(r"(?<!x)M[poj][vgpoj]*$")
 _ASIDE = re.compile(r"(?:_-|_p|-p)g?$")  # "subject to", "referred to in"
 _SHORT_ITEM = re.compile(r"[^_]*_?[^_]*")  # "in Article 5:", "Annex II;"
+_REPEAL_LIST = re.compile("Z[rld]|[rld]Z")  # "Repealed Directive with ..."
+_LONGEST_LIST = 400  # sentences
 _QUOTE_MARK = re.compile('[<>"]')
 _TITLE_VERB = re.compile("[GH]")
 
@@ -94,6 +96,25 @@ class Amendments:
         for section in np.unique(paragraphs.section[[*self._with_verb, *np.flatnonzero(quotes)]]).tolist():
             if document.sections.kind[section] not in ("front", "preamble", "final"):
                 self._read_section(by_section[bounds[section] : bounds[section + 1]].tolist())
+        self._read_repeal_lists()
+
+    def _read_repeal_lists(self) -> None:
+        """An annex of repealed acts amends each act of which it lists only a part: "Article 31 only"."""
+        text, paragraph = self._text, self._text.document.sentences.paragraph
+        for heading in text.sentences_with("Z").tolist():
+            annex = self._ids[paragraph[heading]].partition(".")[0]
+            if not annex.startswith("anx") or not _REPEAL_LIST.match(text.marks(heading)):
+                continue
+            entry = None
+            for sentence in range(heading + 1, min(heading + _LONGEST_LIST, len(paragraph))):
+                marks = text.marks(sentence)
+                if not is_within(self._ids[paragraph[sentence]], annex) or marks.startswith("Qv"):
+                    break
+                for mention in text.mentions(sentence, marks)[:1]:
+                    if mention.phrase.works:
+                        entry = (sentence, mention.first)
+                    elif entry and mention.first <= 1 and mention.phrase.targets:
+                        self.objects[entry] = "amends"
 
     def _sentences(self, paragraph: int) -> range:
         return range(self._first[paragraph], self._first[paragraph + 1])

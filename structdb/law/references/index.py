@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
+from structdb.law.labels import ROMAN
 from structdb.law.provisions import DIVISIONS, article_of, provision_ids, section_ids
 from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
 from structdb.text.columns import Tokenized
@@ -76,6 +77,8 @@ class ProvisionIndex:
             if name.startswith("anx"):
                 full.setdefault(tuple(_DIVISION_PREFIX.sub(".", name).split(".")), name)
                 annex, *parts = name.split(".")
+                if parts and parts[0] in ROMAN:  # headed "III.", and cited as "Section III"
+                    full.setdefault((annex, str(ROMAN.index(parts[0])), *parts[1:]), name)
                 key = (annex, *(part for part in parts if "_" not in part))
                 if len(key) > 2:
                     short[key] = None if key in short else name

@@ -19,9 +19,11 @@ _ITS = re.compile(r"(?:s|[ki].{0,80}e,?[op]?g?)$")
 _OF_INSTRUMENT = re.compile(
     r"(?:,?og?[_Kjz1vn]{0,3}|[_Kjz]{0,2}|\(|-g?[_Kjzn]{0,2})[irldhfq]|,?og?[cK]?[cAPXYQICEU]|,[Kirld]{1,3}N"
 )
-_OF_SOMETHING = re.compile(r",?o(?!y|_?[nm])|c|-g[Kj]")
+_OF_SOMETHING = re.compile(r",?o(?!y|_?[nm])|c|-g[Kj]|,?-,")
 _AFTER_INSTRUMENT = re.compile(r"(?:[ikc]|[ik]\)?[,(:]|[rld]\)?[(:]?)$")
 _AFTER_CITATION = re.compile(r"k[^:;]*:$")
+_INTRODUCES = re.compile(r"[ogj&]*(?:,?[_x]{1,3})?:$")  # "... of Directive A shall apply:"
+_LISTED = re.compile("g?[1APSTXQICE]")
 _IN_TITLE = re.compile(r"(?:[GH][ogp]{0,2}|M[gpoj]{1,2})$")  # "amending", "as amended by"
 _ENTRY = re.compile(r"[^_xMZp]{0,8}$")  # what comes before an act that a list names
 _OUTER_PARTS = {  # of an id, for "that Annex", "that Article" and "that paragraph"
@@ -74,6 +76,7 @@ class Resolver:
         self._acts: dict[str, str | None] = {}
         self._places: list[Place] = []
         self._lists_acts = False
+        self._introduced: dict[int, str | None] = {}  # the act whose provisions a paragraph goes on to list
 
     def references(self) -> list[CrossReference]:
         paragraphs, objects = self._document.paragraphs, self._amendments.objects
@@ -121,6 +124,8 @@ class Resolver:
                 return self._in_act(self._antecedent(mention), mention)
             if self._is_foreign(mention):
                 return self._in_act(None, mention)
+            if self._introduced and self._is_listed():
+                return self._in_act(self._introduced[self._document.paragraphs.lead_in[self._row]], mention)
         return self._unsourced(mention, targets)
 
     def _is_any_annex(self, mention: Mention) -> bool:
@@ -132,9 +137,18 @@ class Resolver:
             mention.phrase.source != "that" and "anx_2" in self._index.ids
         )
 
+    def _is_listed(self) -> bool:
+        """Whether this sentence is an item of "the following provisions of Directive A:"."""
+        is_item = self._document.paragraphs.lead_in[self._row] in self._introduced
+        return (
+            is_item and self._row not in self._amendments.changes and _LISTED.match(self._marks) is not None
+        )
+
     def _note(self, citation: Mention) -> None:
         """Remember an act for "that Directive" and "thereof", unless only another act's title names it."""
         works, first = citation.phrase.works, citation.first
+        if not citation.phrase.targets and _INTRODUCES.match(self._marks, citation.last):
+            self._introduced[self._row] = works[0] if len(works) == 1 else None
         if self._acts and _IN_TITLE.search(self._marks, max(0, first - 3), first):
             return
         self._cited.append(citation)
