@@ -63,7 +63,7 @@ class Target(NamedTuple):
 class Phrase(NamedTuple):
     targets: tuple[Target, ...]
     source: str  # "act" (a cited one), "this", "that", or empty if none is named
-    kind: str  # the mark of the source's kind of act
+    kind: str  # the source's kind of act; see `_kind`
     works: tuple[str | None, ...]
     ranges: tuple[tuple[str, str], ...]  # the ends of each range of articles
 
@@ -101,10 +101,10 @@ class Grammar:
         if found["act"]:
             start, end = found.span("act")
             works = tuple(work_keys(tokens[start - shift : end - shift], found["act"]))
-            return Phrase(targets, "act", found["act"].lstrip("j&")[0], works, ranges)
+            return Phrase(targets, "act", _kind(found["act"]), works, ranges)
         named = found["named"] or ""
         source = "that" if "z" in named else "this" if named else ""
-        return Phrase(targets, source, named.strip("tzj"), (), ranges)
+        return Phrase(targets, source, _kind(named), (), ranges)
 
     def _read_step(self, tokens: Sequence[str], marks: str) -> tuple[list[Path], list[tuple[str, str]]]:
         ranges: list[tuple[str, str]] = []
@@ -180,6 +180,11 @@ class Grammar:
 
 
 grammar = cache(Grammar)
+
+
+def _kind(marks: str) -> str:
+    """The mark of a kind of act, after "j" if a word such as "Implementing" comes with it."""
+    return "j" * ("j" in marks) + next((mark for mark in marks if mark in "frldhqi"), "")
 
 
 def _range(first: Path, last: Path, ranges: list[tuple[str, str]]) -> list[Path]:

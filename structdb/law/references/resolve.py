@@ -152,7 +152,8 @@ class Resolver:
         if self._acts and _IN_TITLE.search(self._marks, max(0, first - 3), first):
             return
         self._cited.append(citation)
-        self._acts[citation.phrase.kind] = works[0] if len(works) == 1 else None
+        kind = citation.phrase.kind
+        self._acts[kind] = self._acts[kind.lstrip("j")] = works[0] if len(works) == 1 else None
         if not citation.phrase.targets and _ENTRY.match(self._marks, 0, first):
             self._lists_acts = "anx" in self._ids[self._row]
 
@@ -221,7 +222,7 @@ class Resolver:
         if self._kind in ("quote", "title"):
             return []
         if phrase.source == "this":
-            if phrase.kind != "i" and here.startswith("att"):
+            if "i" not in phrase.kind and here.startswith("att"):
                 return []
         elif change:  # in "Directive A is repealed, save Article 5", the article is the directive's
             targets = [t for t in targets if t.rank == ANNEX and change.relation == "repeals"]
