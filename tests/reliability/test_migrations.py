@@ -123,6 +123,31 @@ def test_each_released_schema_is_upgraded_then_read_and_written(engine, new_targ
     assert store.check() == []
 
 
+def test_a_first_release_run_stays_readable_and_is_never_reused(new_target):
+    """Its folds were drawn by other rules."""
+    store = dumps.restore("0001", new_target("duckdb"))
+    execute(store, "UPDATE run_score SET f1 = 0.123")
+    store.upgrade()
+    again = store.experiment(methods="lead,structextsum", folds=2)
+    assert set(store.sql("SELECT f1 FROM run_score WHERE run_id = 1").f1) == {0.123}
+    assert store.run(1).table.loc["lead"].iloc[0] == pytest.approx(12.3)
+    assert 0.123 not in set(store.sql(f"SELECT f1 FROM run_score WHERE run_id = {again.run}").f1)
+
+
+def test_a_users_own_tables_and_views_survive_an_upgrade(engine, new_target):
+    store = dumps.restore("0001", new_target(engine))
+    execute(
+        store,
+        "CREATE TABLE notes AS SELECT 'mine' AS note",
+        "CREATE VIEW body AS SELECT * FROM sentences WHERE is_body",
+        "CREATE VIEW past AS SELECT * FROM run",
+    )
+    query = "SELECT note, text, seed FROM notes, body, past ORDER BY sentence_id, past.id"
+    before = execute(store, query)
+    store.upgrade()
+    assert before and execute(store, query) == before
+
+
 def test_a_schema_that_alembic_alone_upgraded_is_refused_until_its_tables_are_filled(new_target, run):
     store = dumps.restore("0001", target := new_target("duckdb"))
     alembic(target, "upgrade", "head")

@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 import sqlalchemy as sa
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from structdb import models
 from structdb.document import Edition
@@ -78,6 +80,36 @@ def test_the_views_hold_an_act_as_data(store):
         _, notice, act = session.scalars(sa.select(models.Document).order_by(models.Document.id))
         assert (notice.repeal_notice.repealed_by, act.repeal_notice) == ('["Regulation (EU) 2100/1"]', None)
         assert act.definitions[0].paragraph.provision.name == "art_1.a"
+
+
+FRAGMENTS = (
+    *(
+        "# ANNEX I",
+        "## Article 2: Definitions",
+        "# Preamble",
+        "(a)",
+        "1.",
+        "‘fee’",
+        "means",
+        "(‘the Agency’)",
+    ),
+    *(
+        "Articles 1 to 3",
+        "of that Directive",
+        "Regulation (EU) 2016/679",
+        "is amended as follows:",
+        "and",
+        ".",
+    ),
+    *("It shall apply from", "31 February 2099", "Repealed by:", "\N{ZERO WIDTH SPACE}", "”", "("),
+)
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=6).map(" ".join), max_size=12))
+def test_any_act_gives_the_same_rows_when_it_is_read_back(duck, lines):
+    add(duck, document(*lines, key="32099R0001", kind="act"), replace=True)
+    assert duck.check() == []
 
 
 def test_an_article_is_not_read_as_law():
