@@ -1,6 +1,7 @@
 """Imports point one way, as docs/architecture.md lays out."""
 
 import ast
+import graphlib
 from pathlib import Path
 
 import structdb
@@ -25,16 +26,20 @@ LAYERS = [
 ENGINES = ("duckdb", "psycopg2", "sqlalchemy", "alembic")
 
 
+def imported(path):
+    """The dotted names that a file imports, as lists, wherever in the file the import stands."""
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path}: a relative import"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
 def imports():
-    """(file, its layer, the module it imports), wherever in the file the import stands."""
+    """(file, its layer, the module it imports)"""
     for path in PACKAGE.rglob("*.py"):
-        layer = path.relative_to(PACKAGE).parts[0]
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, layer, alias.name.split(".")) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path}: a relative import"
-                yield from ((path.name, layer, [*node.module.split("."), alias.name]) for alias in node.names)
+        yield from ((path.name, path.relative_to(PACKAGE).parts[0], module) for module in imported(path))
 
 
 def within_package():
@@ -66,3 +71,22 @@ def test_rouge_and_the_loaders_know_nothing_of_the_store():
 def test_only_the_store_knows_the_engines():
     outside = [(f, module) for f, layer, module in imports() if layer not in ("store", "models.py")]
     assert [(f, module) for f, module in outside if module[0] in ENGINES] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and for type checkers count too."""
+    paths = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    # The top of the package only hands out other modules' names, on use.
+    del paths["structdb"]
+    graph = {
+        name: {found for parts in imported(path) if (found := innermost(parts, paths))}
+        for name, path in paths.items()
+    }
+    graphlib.TopologicalSorter(graph).prepare()  # its CycleError names the circle
+
+
+def innermost(parts, modules):
+    return next((name for name in (".".join(parts), ".".join(parts[:-1])) if name in modules), None)
