@@ -69,7 +69,9 @@ def section_ids(document: Tokenized) -> list[str]:
         parent = -1 if parent == listed else parent
         scope = scopes[parent] if parent >= 0 and kind != "annex" else ""
         if not scope and articles:
-            restarts = kind == "preamble" or (name == "art_1" and name in articles)
+            # One earlier "Article 1" before the first chapter is only a line that was taken for a heading.
+            again = name == "art_1" and name in articles and (len(articles) > 1 or parent < 0)
+            restarts = kind == "preamble" or again
             if restarts or (signed and (kind == "article" or name.startswith(DIVISIONS))):
                 attached += 1
                 attachment, articles, signed = f"att_{attached}.", set(), False

@@ -227,6 +227,13 @@ def test_an_annex_that_repeals_a_part_of_an_act_amends_it():
     assert shown(cross_references(act(*FRAME, "# ANNEX I", *listed))) == ["31995L0046", "amends 31997L0007"]
 
 
+def test_a_decimal_point_of_an_annex_is_not_looked_for_inside_another_point():
+    labels = [Paragraph("Text.", label=label) for label in ("2.", "2.1.", "2.2.", "2.2.1.")]
+    annex = Section("annex", "ANNEX I", children=[*labels, Paragraph("See point 2.1 too.", label="2.3.")])
+    (stored,) = tokenize_documents([Document(OWN, "en", "act", "", [annex])])
+    assert shown(cross_references(stored)) == ["anx_1.2.1"]
+
+
 def test_an_attached_agreement_has_ids_of_its_own():
     def article(text):
         return Section("article", "Article 1", children=[Paragraph(text)])

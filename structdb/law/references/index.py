@@ -8,6 +8,7 @@ from structdb.law.provisions import DIVISIONS, article_of, provision_ids, sectio
 from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
 from structdb.text.columns import Tokenized
 
+_DECIMAL = re.compile(r"\d+\.\d")
 _DIVISION_PREFIX = re.compile(rf"\.(?:{'|'.join(DIVISIONS)})_")
 
 
@@ -31,10 +32,20 @@ class ProvisionIndex:
         if article and (rank == ARTICLE or (rank == PARAGRAPH and not anchor)):
             is_there = anchor or f"{article}.{provision.partition('.')[0]}" in self.ids
             return f"{article}.{provision}" if is_there else None
-        scopes = _outward(here)[-1:] if rank == ANNEX else _outward(here)
-        if rank < ARTICLE:  # a division is not inside a point
-            scopes = tuple(outer for outer in scopes if "_" in outer.rpartition(".")[2])
-        return next(filter(None, (self._existing(f"{outer}.{provision}") for outer in scopes)), None)
+        return self._nearest(provision, _outward(here)[-1:] if rank == ANNEX else _outward(here))
+
+    def _nearest(self, provision: str, scopes: tuple[str, ...]) -> str | None:
+        """A point, or a division of an annex, in the first of these scopes that has it."""
+        prefix, is_division, _ = provision.partition("_")
+        if is_division or (_DECIMAL.match(provision) and "art_" not in scopes[0]):
+            # Neither is inside a point, nor a chapter inside a chapter.
+            ends = ((outer, outer.rpartition(".")[2]) for outer in scopes)
+            scopes = tuple(o for o, end in ends if not end[0].isdigit() and not end.startswith(prefix + "_"))
+        names = [f"{outer}.{provision}" for outer in scopes]
+        exact = next((name for name in names if name in self.ids), None)
+        if exact or prefix in ("tis", "cpt"):
+            return exact
+        return next(filter(None, map(self._existing, names)), None)
 
     def _by_number(self, provision: str, here: str) -> str | None:
         """An article or annex. An annex or attachment with articles of its own means those."""
