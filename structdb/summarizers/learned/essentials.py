@@ -105,7 +105,10 @@ def _conclusion(view: DocumentView, scores: np.ndarray) -> Iterator[Essential]:
     announced = [unit for unit in closing.tolist() if conclusion.match(openings(view)[unit])]
     for units in (np.flatnonzero(headed).tolist(), announced, closing.tolist()):
         if quotable := [unit for unit in units if passage(view, unit)]:
-            yield _whole(view, max(quotable, key=scores.item), "is the authors' conclusion", CONCLUSION_SHARE)
+            best = max(quotable, key=scores.item)
+            yield _whole(view, best, "is the authors' conclusion", CONCLUSION_SHARE)
+            if best + 1 in late and phrase(view.language, "however").match(openings(view)[best + 1]):
+                yield _whole(view, best + 1, "is the authors' caveat", CAVEAT_SHARE)
             break
     if caveats := [unit for unit in late.tolist() if qualifies_previous(view)[unit] and passage(view, unit)]:
         best = max(caveats, key=lambda unit: scores[unit - 1])
