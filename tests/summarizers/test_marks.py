@@ -5,7 +5,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from structdb.document import Document, Paragraph, Section
@@ -13,6 +13,9 @@ from structdb.metrics.document_view import DocumentView
 from structdb.metrics.view import View
 from structdb.summarizers.context.notes import date_notes
 from structdb.summarizers.context.quotation import quote
+from structdb.summarizers.registry import Settings, get_method
+from structdb.summarizers.selection import Budget
+from structdb.summarizers.summary import Summary
 from structdb.text.pipeline import tokenize_documents
 from tests.documents import add, document, view_of
 
@@ -52,6 +55,53 @@ def test_points_shown_and_points_marked_add_up(units):
     words = " ".join(lines(view_of(*SCOPE), *units)).split()
     marked = sum(int(words[at + 1]) for at, word in enumerate(words) if word == "[…")
     assert words.count("kites") + marked == 4
+
+
+TEXTS = [
+    "",
+    "Tax",
+    "* * *",
+    "Fees are due for:",
+    "boats of wood;",
+    "or, if none,",
+    "However, crews pay none.",
+]
+TEXTS += [
+    "They shall pay the.",
+    "Paragraph 1 shall not apply to EUR 5.",
+    "‘Boats shall include:",
+    "and so on.’",
+]
+ROWS = st.tuples(
+    st.sampled_from(TEXTS),
+    st.sampled_from(["text", "item", "quote", "recital"]),
+    st.sampled_from([None, "1.", "(a)", "(i)", "—"]),
+    st.integers(-3, 8),
+)
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(ROWS, max_size=9),
+    st.sampled_from(["article", "annex", "preamble", "ruling"]),
+    st.sampled_from(["act", "judgment", "article"]),
+    st.sampled_from([View(), View(unit="paragraph")]),
+    st.sampled_from([Budget(words=9), Budget(sentences=2), Budget(words=99)]),
+)
+def test_any_tree_gives_a_summary_that_keeps_its_budget(rows, section, kind, viewed_as, budget):
+    paragraphs = []
+    for text, role, label, lead_in in rows:
+        paragraphs.append(
+            Paragraph(text, role, label, paragraphs[lead_in] if 0 <= lead_in < len(paragraphs) else None)
+        )
+    tree = Document("32099R0009", "en", kind, "", [Section(section, "Article 1", "Scope", paragraphs)])
+    view = DocumentView(tokenize_documents([tree])[0], viewed_as)
+    for name in ("pretrained", "random"):
+        summary = Summary.make(view, get_method(name), budget, Settings(explain=True))
+        assert bool(summary.sentences) == bool(len(view))
+        assert len(summary.sentences) <= (budget.sentences or len(view))
+        assert summary.words <= (budget.words or 999) or len(summary.sentences) == 1
+        assert all(sentence.text in str(summary) for sentence in summary.sentences)
 
 
 def test_lists_inside_quoted_text_are_found_by_their_labels():
