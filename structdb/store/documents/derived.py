@@ -45,11 +45,12 @@ class StoredIds(NamedTuple):
     @classmethod
     def of(cls, documents: Sequence[Tokenized]) -> StoredIds:
         """For documents that were read from a store."""
-        rows = [(d.info.id, _first(d.paragraphs.id), _first(d.sentences.id)) for d in documents]
+        rows = [(d.info.id, first_id(d.paragraphs.id), first_id(d.sentences.id)) for d in documents]
         return cls(*np.array(rows).T)
 
 
-def _first(ids: np.ndarray) -> int:
+def first_id(ids: np.ndarray) -> int:
+    """0 for the rows of an empty document."""
     return int(ids[0]) if len(ids) else 0
 
 

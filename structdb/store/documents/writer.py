@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from structdb import ragged
 from structdb.document import REFERENCE_KINDS, Edition
-from structdb.store.documents.derived import StoredIds, add_derived
+from structdb.store.documents.derived import StoredIds, add_derived, first_id
 from structdb.store.documents.removal import delete_documents, drop_scores_of_items_with
 from structdb.store.documents.vocabulary import intern
 from structdb.store.engines.connection import Connection, integers, nullable, strings
@@ -91,7 +91,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
     is_body = np.concatenate([document.is_body for document in documents])
     sentence_counts = [len(d.sentences) for d in documents]
     sentence_starts = ragged.offsets(sentence_counts)
-    first_sentences = sentence_starts[:-1] + (sentence_id[0] if len(sentence_id) else 0)
+    first_sentences = sentence_starts[:-1] + first_id(sentence_id)
     infos = [d.info for d in documents]
     db.insert(
         "document",
@@ -181,7 +181,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
         info = infos[section_rows["document_id"][row] - document_id[0]]
         links[int(section_id[row])] = info.covers if info.kind == "summary" else [info.work_key]
     add_links(db, links)
-    first_paragraphs = paragraph_id[ragged.offsets(paragraph_counts)[:-1]]
+    first_paragraphs = ragged.offsets(paragraph_counts)[:-1] + first_id(paragraph_id)
     add_derived(db, documents, StoredIds(document_id, first_paragraphs, first_sentences))
 
 
