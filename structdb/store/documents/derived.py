@@ -65,6 +65,8 @@ def _law(document: Tokenized) -> DerivedRows:
     from structdb.law.provisions import provisions
     from structdb.law.references import cross_references
 
+    if not len(document.paragraphs):
+        return {}
     names = [name or None for name in provisions(document)]
     notice = repeal_notice(document)
     return {
