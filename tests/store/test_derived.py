@@ -1,11 +1,10 @@
 """Tables that are worked out from stored text: written, read through views, refilled and removed."""
 
+import random
 from datetime import date
 
 import pytest
 import sqlalchemy as sa
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from structdb import models
 from structdb.document import Edition
@@ -105,10 +104,13 @@ FRAGMENTS = (
 )
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=6).map(" ".join), max_size=12))
-def test_any_act_gives_the_same_rows_when_it_is_read_back(duck, lines):
-    add(duck, document(*lines, key="32099R0001", kind="act"), replace=True)
+def test_any_act_gives_the_same_rows_when_it_is_read_back(duck):
+    chance = random.Random(0)
+
+    def lines(count):
+        return [" ".join(chance.choices(FRAGMENTS, k=chance.randint(1, 6))) for _ in range(count)]
+
+    add(duck, *(document(*lines(n % 12), key=f"32099R{n:04}", kind="act") for n in range(120)))
     assert duck.check() == []
 
 
