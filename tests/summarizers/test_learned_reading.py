@@ -143,6 +143,14 @@ def test_pointers_are_worse_than_cross_references_which_are_worse_than_neither()
     assert plain == 0 > leaning > pointing
 
 
+def test_an_exception_to_a_rule_elsewhere_is_worse_than_a_plain_exclusion():
+    view = view_of(
+        "This Regulation shall not apply to toys.", "The first subparagraph shall not apply to toys."
+    )
+    exclusion, exception = for_wording(view, np.arange(2))
+    assert exclusion == 0 > -0.4 > exception
+
+
 def test_every_languages_phrases_are_known_patterns():
     known = set(tables("phrases")["en"])
     for language, table in tables("phrases").items():

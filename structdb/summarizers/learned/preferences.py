@@ -10,7 +10,7 @@ import numpy as np
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.amendments import amending_articles
-from structdb.summarizers.context.wording import flags, phrase
+from structdb.summarizers.context.wording import EDGE, flags, phrase
 from structdb.summarizers.learned.features import DocumentFeatures
 from structdb.text.language import get_language
 
@@ -21,6 +21,7 @@ DETAIL = -0.03
 LATE = -0.04
 CITED = 0.06
 AMOUNT = 0.2
+ROUTINE = -0.2
 LEANS = -0.04
 POINTS = -0.5
 TIGHT = 40  # words of articles for each word of summary, from which places count in full
@@ -31,10 +32,12 @@ _AMOUNT = re.compile(r"EUR\b|€")
 def for_wording(view: DocumentView, units: np.ndarray) -> np.ndarray:
     """A penalty for each word of those units that lean on other text, or only point to it."""
     texts = [view.text[unit].lower() for unit in units.tolist()]
-    leans, points = (phrase(view.language, name) for name in ("leans", "points_elsewhere"))
+    leans, points, exception = (phrase(view.language, n) for n in ("leans", "points_elsewhere", "exception"))
     cites = _citation(view.language)
     leanings = np.minimum([len(leans.findall(text)) + len(cites.findall(text)) for text in texts], 2)
-    return LEANS * leanings + POINTS * np.array([bool(points.search(text)) for text in texts])
+    # An exception to a rule that stands elsewhere says nothing alone. The rule gets a pointer to it.
+    excepts = flags(exception.search(text, 0, EDGE) for text in texts) & (leanings > 0)
+    return LEANS * leanings + POINTS * (excepts | flags(map(points.search, texts)))
 
 
 @cache
@@ -70,6 +73,9 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     # The more of the articles a summary can hold, the more room it has for the rest.
     bonus *= np.clip(view.length[enacted].sum() / words / TIGHT, 0, 1) ** 0.5
 
+    routine = phrase(view.language, "routine")
+    is_routine = flags(routine.fullmatch((title or "").lower()) for title in view.document.sections.title)
+    bonus += ROUTINE * (enacted & is_routine[article])
     # Amounts elsewhere than in the article that has most of them are those of special cases.
     has_amount = enacted & flags(map(_AMOUNT.search, view.text))
     bonus += AMOUNT * (has_amount & (run == np.bincount(run, has_amount).argmax()))
