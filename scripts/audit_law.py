@@ -37,8 +37,8 @@ ARTICLE = re.compile(r"Article\s+(\d+)\s?([a-z]{0,2})")
 
 @cache
 def read(path: Path) -> Tokenized:
-    source = loaders.Source(path.name, path.name, path.read_bytes())
-    return tokenize_documents(loaders.read(source))[0]
+    sources = [source for source in loaders.walk([str(path)]) if isinstance(source, loaders.Source)]
+    return tokenize_documents(loaders.read(sources[0]))[0]
 
 
 def report(name: str, right: int, total: int, misses: list[tuple[str, str]], verbose: bool) -> None:
@@ -99,12 +99,12 @@ def audit_dates(corpus: Path, verbose: bool) -> None:
         if found == expected:
             right += 1
             continue
-        if expected == in_force:
-            kind = "the summary gives the entry into force, and the act a later or earlier application"
+        if found is None and expected != in_force:
+            kind = "the act's text names no day"
+        elif expected == in_force:
+            kind = "the summary gives the entry into force, and the act another date of application"
         elif any(row.date == expected for row in rows):
             kind = "the summary gives a date that holds for some provisions or cases only"
-        elif found is None:
-            kind = "the act's text names no day"
         elif abs((found - expected).days) <= 3:
             kind = "the summary is up to three days off what the act says"
         else:
@@ -181,22 +181,27 @@ def audit_amendments(corpus: Path, verbose: bool) -> None:
 
 
 def audit_copies(corpus: Path, verbose: bool) -> None:
-    """Pages with the same key and language in different folders of markup."""
+    """The same text in two generations of HTML, and in HTML and Formex."""
     copies = defaultdict(list)
-    for path in sorted(corpus.glob("eurlex/acts/*/*.html")):
+    for path in sorted([*corpus.glob("eurlex/acts/*/*.html"), *corpus.glob("twins/*/*.html")]):
         if ".cut." not in path.name:
             copies[tuple(path.name.split(".")[:2])].append(path)
-    same, misses = 0, []
-    for paths in copies.values():
-        twins = [*corpus.glob(f"twins/*/{paths[0].name}")]
-        for old, new in combinations([*paths, *twins], 2):
-            if old.read_bytes() == new.read_bytes() or read(old).info.language != read(new).info.language:
+    pages = [pair for paths in copies.values() for pair in combinations(paths, 2)]
+    formex = [(path.with_suffix(".html"), path) for path in sorted(corpus.glob("twins/*/*.fmx4"))]
+    for name, pairs in (
+        ("two HTML pages", [(old, new) for old, new in pages if old.read_bytes() != new.read_bytes()]),
+        ("HTML and Formex", [(old, new) for old, new in formex if old.exists()]),
+    ):
+        same, misses = 0, []
+        for old, new in pairs:
+            if read(old).info.language != read(new).info.language:
                 continue
-            listed = [change.provision for change in changes(read(old), read(new))]
+            if listed := [change.provision for change in changes(read(old), read(new))]:
+                in_annexes = all(provision.startswith("anx") for provision in listed)
+                kind = "differ in annexes only" if in_annexes else "differ outside the annexes"
+                misses.append((kind, f"{old} {new}: {len(listed)}, {listed[:8]}"))
             same += not listed
-            if listed:
-                misses.append(("pairs differ", f"{old} {new}: {len(listed)}, {listed[:8]}"))
-    report("Copies of a page with no difference", same, same + len(misses), misses, verbose)
+        report(f"Copies with no difference, {name}", same, same + len(misses), misses, verbose)
 
 
 def main() -> None:
