@@ -8,7 +8,6 @@ from typing import NamedTuple
 from structdb.law.wording import Wording
 from structdb.text.columns import Tokenized
 
-MAX_NOTICE_TOKENS = 1000  # lets a store pass over nearly every act without reading it
 _LAST_VERSION = re.compile(r"CELEX:(0\S+-\d{8})")
 
 
