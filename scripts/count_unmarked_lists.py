@@ -33,8 +33,7 @@ def printed(summary: structdb.Summary, document: Tokenized) -> list[Line]:
     """Finds each sentence in the plain text. The last Line holds what follows the last sentence."""
     rest, lines = summary.marked_text, []
     for line in (line for sentence in summary.sentences for line in sentence.lines()):
-        before, found, rest = rest.partition(line.text)
-        assert found, f"{summary.key}: a sentence is missing from the text"
+        before, rest = re.split(rf"(?<!\S){re.escape(line.text)}(?!\S)", rest, maxsplit=1)
         lines.append((int(document.sentences.paragraph[line.position]), before))
     lines.append((len(document.paragraphs), rest))
     return [Line(row, text, list(map(int, MARK.findall(text)))) for row, text in lines]

@@ -126,6 +126,13 @@ def test_lists_inside_quoted_text_are_found_by_their_labels():
     assert sentence.marks[2] == "[… 1 more point of Article 1]"
 
 
+def test_an_or_on_its_own_line_is_no_point_and_ends_no_list():
+    amends = Paragraph("The following paragraph is added:")
+    quoted = [("3.", "A kite is lost if:"), ("(a)", "it sinks,"), (None, "or"), ("(b)", "it burns up.")]
+    view = act(amends, *(Paragraph(text, "quote", label, amends) for label, text in quoted))
+    assert lines(view, 0, 4)[1] == "3. A kite is lost if: [… 1 more point] (b) it burns up."
+
+
 def test_a_list_without_a_lead_in_or_without_labels_is_marked_too():
     items = (Paragraph(f"kites of kind {n};", "item", f"({label})") for n, label in enumerate("abcd"))
     assert lines(act(*items), 2) == ["[… 2 more points] (c) kites of kind 2; [… 1 more point]"]

@@ -13,6 +13,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.wording import flags, is_finished, runs_on
 
 _HEADING_WORDS = 15
+_CONJUNCTION = 5  # letters
 _LABEL = re.compile(r"(\(?)(\w*)")
 _ENDS_A_POINT = re.compile(r"[.;,]\W*(?: \w+(?:/\w+)?)?$")
 
@@ -45,7 +46,7 @@ def lists_of(view: DocumentView) -> Lists:
     for unit in sorted(points, reverse=True):
         last[unit] = last[ends[points[unit][-1]]]
     for unit, own in points.items():
-        points[unit] = [point for point in own if not _is_quoted_heading(view, point, points)] or own
+        points[unit] = [point for point in own if _counts(view, point, points)] or own
     return Lists(lead_in, firsts[paragraph], last, points, _headless(view, firsts[lead_in[firsts] < 0]))
 
 
@@ -53,10 +54,18 @@ def has_label(view: DocumentView) -> np.ndarray:
     return flags(view.document.paragraphs.label[view.paragraph])
 
 
-def _is_quoted_heading(view: DocumentView, unit: int, lead_ins: Container[int]) -> bool:
-    if view.kind[unit] != "quote" or view.length[unit] > _HEADING_WORDS or unit in lead_ins:
-        return False
-    return view.text[unit][-1].isalnum() and not runs_on(view)[unit]
+def _is_conjunction(text: str) -> bool:
+    """An "or" on a line of its own."""
+    return len(text) <= _CONJUNCTION and text.isalpha() and text.islower()
+
+
+def _counts(view: DocumentView, unit: int, lead_ins: Container[int]) -> bool:
+    """A quoted heading is no point, and nor is a conjunction between points."""
+    if view.kind[unit] == "item" or view.length[unit] > _HEADING_WORDS or unit in lead_ins:
+        return True
+    text, label = view.text[unit], view.document.paragraphs.label[view.paragraph[unit]]
+    is_heading = view.kind[unit] == "quote" and text[-1].isalnum() and not runs_on(view)[unit]
+    return bool(label) or not (is_heading or _is_conjunction(text))
 
 
 def _headless(view: DocumentView, outer: np.ndarray) -> list[list[int]]:
@@ -83,6 +92,8 @@ def _lead_ins(view: DocumentView, starts: list[int]) -> list[int]:
         outer = last_unit.get(parent, -1)
         if not at or kind == "item" or sections[unit] != sections[unit - 1] or rows[at - 1] in has_points:
             opened = []
+        elif not label and _is_conjunction(texts[unit]):
+            pass
         elif _opens_list(view, unit, kind, label):
             opened.append((unit - 1, _styles(label)[0]))
         elif opened:
@@ -95,6 +106,8 @@ def _lead_ins(view: DocumentView, starts: list[int]) -> list[int]:
 
 def _opens_list(view: DocumentView, unit: int, kind: str, label: str | None) -> bool:
     before = view.text[unit - 1]
+    if _is_conjunction(before):
+        return False
     if before.endswith(":"):
         return kind == "quote" or (kind == "text" and not label and view.text[unit].endswith(";"))
     is_point = kind == "quote" and bool(label) and runs_on(view)[unit]
