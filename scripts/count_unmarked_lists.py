@@ -50,6 +50,13 @@ def stored_lists(document: Tokenized) -> dict[int, list[int]]:
     return found
 
 
+def _is_unannounced(summary: structdb.Summary, document: Tokenized, row: int) -> bool:
+    """Whether a quoted paragraph opens an inner list that is left out together with its lead-in."""
+    before = int(document.sentences.paragraph.searchsorted(row)) - 1
+    positions = {line.position for sentence in summary.sentences for line in sentence.lines()}
+    return document.sentences.text[before].endswith(":") and before not in positions
+
+
 def verdicts(summary: structdb.Summary, document: Tokenized, lists: dict[int, list[int]]) -> Iterator[str]:
     """One for each list that the summary shows in part."""
     lines, paragraphs = printed(summary, document), document.paragraphs
@@ -67,6 +74,8 @@ def verdicts(summary: structdb.Summary, document: Tokenized, lists: dict[int, li
             is_quoted = paragraphs.kind[rows[0]] == "quote"
             if is_shown and (paragraphs.label[rows[0]] or "") not in following.text:
                 yield "no label"
+            elif not is_shown and is_quoted and _is_unannounced(summary, document, rows[0]):
+                continue
             elif not is_shown and not following.counts:
                 yield "no mark"
             elif not is_shown and not is_quoted and max(following.counts) < len(rows):
