@@ -76,7 +76,13 @@ class DocumentView:
     *Words* are all of a unit's words; *terms* are those that the view keeps, in the form it asks for.
     """
 
-    def __init__(self, document: Tokenized, view: View | None = None, encoder: str | None = None) -> None:
+    def __init__(
+        self,
+        document: Tokenized,
+        view: View | None = None,
+        encoder: str | None = None,
+        among: np.ndarray | None = None,  # rows of `document.sentences`; by default the whole body
+    ) -> None:
         self.document = document
         self.settings = view or View()
         self.encoder = encoder  # for embedding metrics; None is the default model
@@ -88,7 +94,7 @@ class DocumentView:
         if self.settings.sections:
             wanted = np.isin(document.sections.kind, self.settings.sections)
             chosen = chosen & (document.nearest(wanted) >= 0)[document.sentence_section]
-        self.sentences = np.flatnonzero(chosen)  # rows of `document.sentences`
+        self.sentences = np.flatnonzero(chosen) if among is None else among  # rows of `document.sentences`
         paragraph = document.sentences.paragraph[self.sentences]
         by_sentence = self.settings.unit == "sentence"
         # Each unit's offset in `sentences`.
@@ -99,10 +105,20 @@ class DocumentView:
     def __len__(self) -> int:
         return len(self.paragraph)
 
+    def only(self, units: np.ndarray) -> DocumentView:
+        """The view of some units, given in reading order, as if they were the whole body."""
+        rows, _ = ragged.gather(self.sentences, self.sentence_starts, units)
+        part = DocumentView(self.document, self.settings, self.encoder, rows)
+        part.values, part.labels = {name: values[units] for name, values in self.values.items()}, self.labels
+        return part
+
     def copy(self, summaries: bool = False) -> DocumentView:
         """The view for a user's code: in arrays of its own, and by default without any human summary."""
         document = self.document if summaries else self._without_summaries
-        twin = DocumentView(document, self.settings, self.encoder)
+        rows = np.flatnonzero(document.is_body)[
+            np.isin(np.flatnonzero(self.document.is_body), self.sentences)
+        ]
+        twin = DocumentView(document, self.settings, self.encoder, rows)
         twin.values = {name: values.copy() for name, values in self.values.items() if name not in self.labels}
         return twin
 
