@@ -9,9 +9,11 @@ from structdb.version import __version__ as __version__
 if TYPE_CHECKING:
     from structdb import models as models
     from structdb.api import Store as Store
+    from structdb.api import brief as brief
     from structdb.api import open as open
     from structdb.api import rouge as rouge
     from structdb.api import summarize as summarize
+    from structdb.briefs.brief import Brief as Brief
     from structdb.evaluation.results import Result as Result
     from structdb.metrics.document_view import DocumentView as DocumentView
     from structdb.metrics.registry import metric as metric
@@ -23,8 +25,9 @@ if TYPE_CHECKING:
     from structdb.summarizers.summary import Summary as Summary
 
 _HOMES = {
-    **dict.fromkeys(("Store", "open", "rouge", "summarize"), "api"),
+    **dict.fromkeys(("Store", "brief", "open", "rouge", "summarize"), "api"),
     **dict.fromkeys(("FetchReport", "fetch_eurlex", "fetch_plos"), "sources"),
+    "Brief": "briefs.brief",
     "DocumentView": "metrics.document_view",
     "LoadReport": "store.documents.loading",
     "Result": "evaluation.results",

@@ -13,6 +13,7 @@ LAYERS = [
     "api",
     "export",
     "reading",
+    "briefs",
     "evaluation",
     "summarizers",
     "metrics",

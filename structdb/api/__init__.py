@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Unpack
 
+from structdb.api.briefs import Briefs
 from structdb.api.curves import Curves
 from structdb.api.documents import Documents
 from structdb.api.experiments import Experiments
 from structdb.api.exports import Exports
 from structdb.api.law import Law
 from structdb.api.maintenance import Maintenance
-from structdb.api.options import SummaryOptions
+from structdb.api.options import CopyOptions, SummaryOptions
 from structdb.api.reading import Reading
 from structdb.api.scores import Scores
 from structdb.api.session import Sessions
@@ -24,11 +25,23 @@ from structdb.signatures import checked
 if TYPE_CHECKING:
     import pandas as pd
 
+    from structdb.briefs.brief import BriefList
     from structdb.summarizers.summary import Summary
 
 
 class Store(
-    Experiments, Curves, Summaries, Scores, Queries, Sessions, Exports, Reading, Maintenance, Law, Documents
+    Experiments,
+    Curves,
+    Summaries,
+    Briefs,
+    Scores,
+    Queries,
+    Sessions,
+    Exports,
+    Reading,
+    Maintenance,
+    Law,
+    Documents,
 ):
     """A store's commands as methods. The database is held only while one of them runs."""
 
@@ -53,6 +66,14 @@ def summarize(
 ) -> list[Summary]:
     """Summarise files, with no store. The options are those of `Store.summarize`."""
     return Store().summarize(files, method, explain=explain, on_error=on_error, **options)
+
+
+@checked
+def brief(
+    files: Paths, *, on_error: Callable[[StructdbError], None] | None = None, **options: Unpack[CopyOptions]
+) -> BriefList:
+    """A page or two on each file, with no store. The options are those of `Store.brief`."""
+    return Store().brief(files, on_error=on_error, **options)
 
 
 @checked

@@ -1,0 +1,1 @@
+"""What an act's brief quotes under each heading."""

@@ -1,0 +1,141 @@
+"""Penalties and sums of money: the highest fine first."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from structdb.briefs.acts.articles import Article, own_articles
+from structdb.briefs.excerpts import Excerpts, Units, excerpt, importance, lowered, without_points, word_count
+from structdb.briefs.wording import cue
+from structdb.law.wording import Wording
+from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.context.gaps import with_lead_ins
+from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.wording import phrase
+
+WORDS = 280
+_FINE_WORDS = 190
+_AMOUNT_WORDS = 150
+_CLAUSE_WORDS = 80
+_NUMBER = r"(?<![\d/.,])(\d{1,3}(?:[\s.,]\d{3}(?!\d)){1,4}|\d{1,12})(?:[.,](\d{1,2})(?!\d))?"
+_PERCENT = re.compile(rf"{_NUMBER}\s?(?:%|per ?cent)")
+
+
+class _Amount(NamedTuple):
+    unit: int
+    article: Article
+    euros: float
+    share: float  # of a year's turnover, in per cent
+    is_fine: bool
+
+
+def amounts(view: DocumentView) -> Excerpts:
+    found, sums = Excerpts(), _amounts(view)
+    fines = sorted((one for one in sums if one.is_fine), key=lambda one: (-one.share, -one.euros))
+    for fine in fines[:1]:
+        found.add(view, _quoted(view, fine.unit, _FINE_WORDS))
+    # A share of turnover and a fixed sum cannot be compared, so the highest of each is given.
+    for fine in sorted(fines, key=lambda one: -one.euros)[:1]:
+        if fine.euros and fine.unit not in found.units:
+            found.add(view, _quoted(view, fine.unit, _CLAUSE_WORDS))
+    for unit in _prison_terms(view)[:3] + ([] if fines else _penalty_clauses(view)):
+        found.add(view, _quoted(view, unit, _CLAUSE_WORDS), WORDS)
+    others = sorted((one for one in sums if not one.is_fine), key=lambda one: -_weight(view, one))
+    for one in fines + others:
+        shown = [other for other in fines if other.unit in found.units]
+        repeats = one.is_fine and any((other.euros, other.share) == (one.euros, one.share) for other in shown)
+        if repeats or not found.add(view, _quoted(view, one.unit, _AMOUNT_WORDS), WORDS):
+            found.left_out.append(one.unit)
+    # A percentage beside a sum mostly reduces or raises it.
+    for article in dict.fromkeys(one.article for one in others if one.unit in found.units):
+        found.left_out += [head for head in article.heads if _PERCENT.search(view.text[head])]
+    return found
+
+
+def _quoted(view: DocumentView, unit: int, words: int) -> Units:
+    """Whole if it fits. A long list of sanctions gives only the point with the figure, and its own points."""
+    if units := excerpt(view, unit, words):
+        return units
+    own = with_lead_ins(view, range(unit, lists_of(view).last[unit] + 1))
+    return tuple(own) if word_count(view, own) <= words else without_points(view, unit) or tuple(own)
+
+
+def _weight(view: DocumentView, amount: _Amount) -> float:
+    return importance(view)[amount.unit] + bool(cue(view.language, "payments").search(amount.article.title))
+
+
+def _own_units(view: DocumentView) -> list[tuple[int, Article]]:
+    """What an act puts into another is its own only if amending is what it is for."""
+    is_quoted = (view.kind == "quote").tolist()
+    return [
+        (unit, article)
+        for article in own_articles(view)
+        for unit in article.units
+        if article.amends or not is_quoted[unit]
+    ]
+
+
+def _amounts(view: DocumentView) -> list[_Amount]:
+    language, found = view.language, []
+    currency, turnover, daily, fine = (
+        cue(language, name) for name in ("currency", "turnover", "daily", "fine")
+    )
+    for unit, article in _own_units(view):
+        text = lowered(view)[unit]
+        euros = (
+            max(sums_of_money(text, language), default=0)
+            if "€" in text or "eur" in text or currency.search(text)
+            else 0
+        )
+        shares = [_value(*number) for number in _PERCENT.findall(text)] if turnover.search(text) else []
+        if not euros and not shares:
+            continue
+        context = " ".join(lowered(view)[other] for other in with_lead_ins(view, [unit]))
+        is_fine = bool(fine.search(context)) or "penalties" in article.topics
+        if euros or is_fine:
+            share = max(shares) if shares and not daily.search(text) else 0
+            found.append(_Amount(unit, article, euros, share, is_fine))
+    return found
+
+
+def sums_of_money(text: str, language: str) -> list[float]:
+    """In euros, from lower-case text: "eur 20 000 000", "7,5 millions d’euros"."""
+    return [
+        _value(match[2], match[3]) * (1e9 if match["billion"] else 1e6 if match["million"] else 1)
+        for match in _money(language).finditer(text)
+        if match["before"] or match["after"]
+    ]
+
+
+@cache
+def _money(language: str) -> re.Pattern[str]:
+    words = Wording(language, "brief")
+    currency = rf"(?:€|(?<![^\W\d])(?:eur|ecu|{words['currency']})(?![^\W\d]))"
+    scale = rf"(?:\s?(?:(?P<billion>{words['billion']})|(?P<million>{words['million']}))\w*\.?)?"
+    return re.compile(rf"(?P<before>{currency}\s?)?{_NUMBER}{scale}(?P<after>\s?(?:d[ei’'] ?)?{currency})?")
+
+
+def _value(digits: str, decimals: str | None) -> float:
+    return float(re.sub(r"\D", "", digits) + "." + (decimals or "0"))
+
+
+def _prison_terms(view: DocumentView) -> list[int]:
+    prison = cue(view.language, "prison")
+    units = [unit for unit, article in _own_units(view) if "penalties" in article.topics or not article.title]
+    return [unit for unit in units if prison.search(lowered(view)[unit])]
+
+
+def _penalty_clauses(view: DocumentView) -> list[int]:
+    """Where no figure is set: the sentences that say who sets the penalties, and for what."""
+    articles = [article for article in own_articles(view) if not article.amends]
+    sets_penalties, closing = cue(view.language, "sets_penalties"), phrase(view.language, "closing")
+    heads = [head for article in articles if "penalties" in article.topics for head in article.heads[:1]]
+    worded = [
+        head
+        for article in articles
+        for head in article.heads
+        if sets_penalties.search(lowered(view)[head]) and not closing.search(lowered(view)[head])
+    ]
+    return list(dict.fromkeys([*heads[:1], *worded]))[:2]

@@ -1,0 +1,65 @@
+"""The final provisions: the clauses that give an act's dates, and those that repeal other acts."""
+
+from __future__ import annotations
+
+import re
+
+from structdb.briefs.acts.articles import own_articles, references, unit_of_sentence
+from structdb.briefs.excerpts import Excerpts, excerpt, lowered, whole
+from structdb.briefs.wording import cue
+from structdb.law.dates import KeyDate, dates
+from structdb.metrics.document_view import DocumentView, once_per_view
+from structdb.summarizers.context.gaps import with_lead_ins
+
+DATE_WORDS = 200
+REPEAL_WORDS = 110
+_LAST_ARTICLES = 3
+_YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
+
+
+@once_per_view
+def key_dates(view: DocumentView) -> list[KeyDate]:
+    return dates(view.document)
+
+
+def date_clauses(view: DocumentView) -> Excerpts:
+    """The general dates always, and the others as far as there is room."""
+    found, units = Excerpts(), unit_of_sentence(view)
+    rows = [row for row in key_dates(view) if row.sentence in units]
+    general = [units[row.sentence] for row in rows if row.is_general]
+    for unit in general:
+        found.add(view, excerpt(view, unit, DATE_WORDS) or tuple(with_lead_ins(view, [unit])))
+    others = [units[row.sentence] for row in rows] + _likely_clauses(view, by_title=not rows)
+    for unit in dict.fromkeys(others):
+        if unit not in found.units and not found.add(view, whole(view, unit), DATE_WORDS):
+            found.left_out.append(unit)
+    return found.by_section(view)
+
+
+def _likely_clauses(view: DocumentView, by_title: bool) -> list[int]:
+    """What may give a date that was not worked out, by its year or by the title of its article."""
+    articles, in_force = own_articles(view), cue(view.language, "in_force")
+    found = []
+    for article in reversed(articles):
+        is_titled = "dates" in article.topics
+        if article.amends or not (
+            is_titled or (by_title and not article.title and article in articles[-_LAST_ARTICLES:])
+        ):
+            continue
+        for head in article.heads:
+            text = lowered(view)[head]
+            if _YEAR.search(text) or (
+                by_title and (in_force.search(text) or (is_titled and head == article.units[0]))
+            ):
+                found.append(head)
+    return found
+
+
+def repeal_clauses(view: DocumentView) -> Excerpts:
+    """A repeal is quoted, because it mostly has a date or a saving."""
+    found, units = Excerpts(), unit_of_sentence(view)
+    own = {unit for article in own_articles(view) if not article.amends for unit in article.units}
+    for row in references(view):
+        if row.relation == "repeals" and (unit := units.get(row.sentence, -1)) in own:
+            found.add(view, whole(view, unit), REPEAL_WORDS)
+    return found.by_section(view)
