@@ -139,7 +139,7 @@ def _marked(view: DocumentView, unit: int, sentence: Sentence, shown: list[int])
         tuple(translated_mark(mark, view.language) for mark in marks)
         for marks in (sentence.marks_before, sentence.marks)
     )
-    return replace(sentence, marks_before=before, marks=("[…]",) * is_cut + after)
+    return replace(sentence, marks_before=before, marks=("[…]", *after) if is_cut else after)
 
 
 def _with_cited_titles(view: DocumentView, sentences: list[Sentence]) -> Sentence:
