@@ -11,6 +11,7 @@ import html
 import io
 import json
 import os
+import quopri
 import random
 import re
 import signal
@@ -31,8 +32,32 @@ from structdb.export.formats.markdown import to_markdown
 from structdb.loaders import Source, read_parts, walk
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-READERS = ("jats", "act-html", "act-text", "summary-html", "summary-text", "jsonl", "markdown", "archives")
+READERS = (
+    "jats",
+    "act-html",
+    "act-text",
+    "summary-html",
+    "summary-text",
+    "jsonl",
+    "markdown",
+    "archives",
+    "formex",
+    "tei",
+    "pubmed",
+    "word",
+    "web-archive",
+    "judgment",
+)
 CORPUS_FOLDERS = ("plos", "jats", "eurlex/acts", "eurlex/summaries", "eurlex/judgments")
+OWN_SEEDS = {  # in the corpus
+    "formex": "formex/5* formex/document_1.xml formex/62013* twins/31998L0027/*.fmx4",
+    "tei": "tei/*",
+    "pubmed": "other-publishers/karger*",
+    "judgment": "other-languages/62013* eurlex/judgments/62017*",
+}
+MIME_HEAD = (
+    b"From: <Saved by Blink>\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n"
+)
 LARGEST_SEED = 80_000
 SEEDS_PER_FOLDER = 6
 BATCH = 100
@@ -137,6 +162,16 @@ def collect_seeds(corpus: Path | None) -> dict[str, list[Seed]]:
     for (_, act), (_, summary) in zip(seeds["act-text"], seeds["summary-text"], strict=False):
         row = {"celex_id": "32030R0001", "reference": act.decode(), "summary": summary.decode()}
         seeds["jsonl"].append(("rows.jsonl", json.dumps(row).encode()))
+    for reader, patterns in OWN_SEEDS.items():
+        files = sorted(
+            path for pattern in patterns.split() for path in (corpus.glob(pattern) if corpus else ())
+        )
+        found = [source for source in walk(files) if isinstance(source, Source)]
+        seeds[reader] += [(source.filename, source.data) for source in found]
+    seeds["word"] = [("a.docx", as_word(text)) for name, text in seeds["markdown"] if name == "own.md"]
+    seeds["web-archive"] = [
+        ("a.mhtml", MIME_HEAD + quopri.encodestring(page)) for _, page in seeds["act-html"]
+    ]
     seeds["archives"] = archives(dict([*seeds["jats"][:2], *seeds["jsonl"][:1]]))
     return seeds
 
@@ -144,6 +179,35 @@ def collect_seeds(corpus: Path | None) -> dict[str, list[Seed]]:
 def as_text(page: bytes) -> bytes:
     lines = re.sub(r"(?i)</(p|h\d|li)>", "\n", " ".join(page.decode(errors="replace").split()))
     return html.unescape(re.sub("(?i)<head.*?</head>|<[^<>]*>", "", lines)).encode()
+
+
+def as_word(markdown: bytes) -> bytes:
+    """One XML text that serves as every part of a .docx, so that a mutation can reach any of them."""
+    levels = "".join(
+        f'<lvl ilvl="{at}"><start val="1"/><numFmt val="{style}"/><lvlText val="%1.%{at + 1}"/></lvl>'
+        for at, style in enumerate(("decimal", "lowerRoman", "bullet"))
+    )
+    paragraphs = []
+    for at, line in enumerate(filter(None, markdown.decode().splitlines()[:200])):
+        setting = {"#": '<pStyle val="H"/>', "-": f'<numPr><ilvl val="{at % 3}"/><numId val="1"/></numPr>'}
+        run = f"<r><t>{html.escape(line.lstrip('#- '))}</t></r>"
+        paragraphs.append(f"<p><pPr>{setting.get(line[0], '')}</pPr>{run}</p>")
+    return (
+        '<document><style styleId="H"><name val="heading 1"/><basedOn val="H"/></style>'
+        f'<abstractNum abstractNumId="0">{levels}</abstractNum><num numId="1"><abstractNumId val="0"/></num>'
+        "<body><tbl><tr><tc><p><pPr><rPr><del/></rPr></pPr><ins><r><t>New</t><br/></r></ins></p>"
+        "</tc></tr></tbl>"
+        f"{''.join(paragraphs)}</body></document>"
+    ).encode()
+
+
+def packed(name: str, data: bytes) -> bytes:
+    if not name.endswith(".docx"):
+        return data
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for part in ("document", "styles", "numbering"):
+            archive.writestr(f"word/{part}.xml", data)
+    return buffer.getvalue()
 
 
 def archives(members: dict[str, bytes]) -> list[Seed]:
@@ -233,7 +297,7 @@ def fuzz(reader: str, seeds: list[Seed], args: argparse.Namespace) -> Counter[st
                     data = mutate(data, rng)
                 counts["mutants"] += 1
                 path = Path(scratch, f"{counts['mutants']}-{name}")
-                path.write_bytes(data)
+                path.write_bytes(packed(name, data))
                 if attempt(read_all, [path], 5):
                     readable.append(path)
             counts["read"] += len(readable)
@@ -247,10 +311,10 @@ def read_all(paths: list[Path]) -> int:
 
 
 def store_all(paths: list[Path]) -> int:
-    """Mutants of one seed share a key, so they replace one another within each of a few collections."""
+    """Mutants of one seed share a key, so they are spread over a few collections, and replace one another."""
     with structdb.open(paths[0].with_name("scratch.duckdb")) as store:
-        for start in range(min(COLLECTIONS, len(paths))):
-            store.load(paths[start::COLLECTIONS], collection=f"c{start}", replace=True)
+        for start in range(min(2 * COLLECTIONS, len(paths))):
+            store.load(paths[start :: 2 * COLLECTIONS], collection=f"c{start % COLLECTIONS}", replace=True)
         if faults := store.check():
             raise AssertionError(f"the store fails its check: {faults}")
         return len(store.list())

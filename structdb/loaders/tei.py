@@ -76,26 +76,24 @@ def _as_jats(root: Element) -> Element:
         element.tag = _JATS_NAMES.get(element.tag, element.tag)
     _nest_sections(root)
     if root.tag == "abstract":
-        etree.strip_tags(root, "unnamed")
+        for untitled in root.xpath("sec[not(title)]"):
+            untitled.tag = "p"
     return root
 
 
 def _nest_sections(root: Element) -> None:
     """GROBID's sections lie side by side. Only their numbers show that 2.1 is part of 2."""
     by_number: dict[str, Element] = {}
-    last = None
-    for section in root.findall("sec"):
-        title = section.find("title")
-        number = "" if title is None else title.get("n", "").strip().rstrip(".")
-        if title is None and root.tag == "abstract":
-            section.tag = "unnamed"
-        if number:
-            etree.SubElement(section, "label").text = title.get("n")
+    sections = root.findall("sec")
+    numbers = [section.xpath("normalize-space(title/@n)") for section in sections]
+    end = max((at for at, number in enumerate(numbers) if number), default=0)
+    last = None  # one without a number is part of this, until the numbered text ends
+    for at, (section, label) in enumerate(zip(sections, numbers, strict=True)):
+        outer = last if at < end else None
+        if number := label.rstrip("."):
+            etree.SubElement(section, "label").text = label
             outer = by_number.get(number.rpartition(".")[0])
             by_number = {key: value for key, value in by_number.items() if number.startswith(f"{key}.")}
             by_number[number] = last = section
-        else:
-            # One without a number is part of the last, unless the numbered text has ended.
-            outer = last if section.xpath("following-sibling::sec[position() < 20]/title/@n") else None
         if outer is not None:
             outer.append(section)

@@ -65,6 +65,7 @@ class LineReader:
         self._page = page
         self._pieces: list[str] = []  # of the line being read
         self._quoted = False
+        self._titled: set[Element] = set()  # the groups that have a heading
 
     def read(self, document: Element, is_quoted: bool) -> None:
         self._quoted = is_quoted
@@ -136,7 +137,8 @@ class LineReader:
         owner = title.getparent()
         role = _TITLES.get(owner.tag, roles.TITLE)
         if owner.tag == "GR.SEQ":
-            level = sum(outer.find("TITLE") is not None for outer in owner.iterancestors("GR.SEQ"))
+            level = sum(outer in self._titled for outer in owner.iterancestors("GR.SEQ"))
+            self._titled.add(owner)
             role = roles.SUBHEADINGS[min(level, len(roles.SUBHEADINGS) - 1)]
         for part in title:
             if part.tag == "TI" and role != roles.DIVISION:

@@ -19,6 +19,7 @@ _LEFT_OUT = {"drawing": "figures", "pict": "figures", "object": "figures", "oMat
 _NOT_PROSE_STYLE = re.compile(
     r"(?P<contents>toc (?:\d|heading)|table of figures)|(?P<figures>(?:image |table )?caption)"
     r"|(?P<bibliography>(?:endnote )?bibliography)|(?P<code>source code|html preformatted)"
+    r"|(?P<authors>authors?|affiliations?)"
 )
 _CALL = "\ue000"  # holds a note call's place, until the brackets around it are known
 _CALLS = re.compile(rf" ?\({_CALL}\)|{_CALL}")
@@ -39,21 +40,20 @@ def words_in(element: Element) -> int:
 
 def read_paragraphs(body: Element, styles: Styles, left_out: Counter[str]) -> Iterator[WordParagraph]:
     etree.strip_elements(body, "Fallback", "pPrChange", "rPrChange", with_tail=False)
-    carried = ""
+    pieces: list[str] = []
     for paragraph in _paragraphs(body, left_out):
-        text = carried + "".join(_pieces(paragraph, left_out))
+        pieces += _pieces(paragraph, left_out)
         if any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")):
-            carried = text  # its end was deleted, so it runs on into the next
-            continue
-        carried, style = "", styles.name(paragraph)
+            continue  # its end was deleted, so it runs on into the next
+        text, pieces, style = "".join(pieces), [], styles.name(paragraph)
         label, list_level = styles.next_label(paragraph)
         text = "\n".join(filter(None, map(normalize, _CALLS.sub("", text).split("\n"))))
         if reason := _NOT_PROSE_STYLE.fullmatch(style):
             left_out[str(reason.lastgroup)] += len(text.split())
         elif text.removeprefix(GAP) or label:
             yield WordParagraph(text, style, label, styles.heading_level(paragraph), list_level)
-    if carried := normalize(_CALLS.sub("", carried)):
-        yield WordParagraph(carried, "", None, None, None)
+    if rest := normalize(_CALLS.sub("", "".join(pieces))):
+        yield WordParagraph(rest, "", None, None, None)
 
 
 def _paragraphs(parent: Element, left_out: Counter[str]) -> Iterator[Element]:
