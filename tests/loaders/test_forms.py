@@ -200,3 +200,8 @@ def test_a_pubmed_record_gives_its_abstract():
     assert (document.key, document.title) == ("PMID7", "Tides")
     assert outline(document.sections) == [("abstract", None, [("section", "AIM", ["To time them."])])]
     assert problem == Problem("a", "article 2: it has no <PMID>.")
+
+
+def test_json_under_a_comment_is_not_taken_for_prose():
+    with pytest.raises(BadInput, match="not valid JSON"):
+        load("// exported\n" + json.dumps({"text": CAFE}), "a.json")

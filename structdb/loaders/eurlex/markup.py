@@ -64,6 +64,7 @@ _EXPONENT = re.compile(r"\s*[-+−–]?\s?\d+")
 _TEXT_NODES = etree.XPath(
     "descendant::text()", smart_strings=False
 )  # itertext makes an object of each element
+_HAS_DATA_CELL = etree.XPath("boolean((tr | */tr)/td/p[starts-with(@class, 'tbl-')])")
 _FOOTER = re.compile(r"ELI: \S+$|ISSN \d{4}-\d{3}")
 
 
@@ -208,7 +209,12 @@ class _Walker:
             self.flush(role, depth)
             return
         classes = _cell_class(table, next(filter(None, cells)))
-        if classes.endswith(_CELL_CLASSES) or (classes not in _LAYOUT_CLASSES and _holds_data(cells)):
+        ruled = table.get("border") == "1" and max(map(len, cells)) > 1 and _HAS_DATA_CELL(table)
+        if (
+            ruled
+            or classes.endswith(_CELL_CLASSES)
+            or (classes not in _LAYOUT_CLASSES and _holds_data(cells))
+        ):
             self.page.leave_out("tables", all_text(table))
         elif classes.startswith(("hd-", "oj-hd-", "issn", "oj-issn")) and not classes.startswith("hd-toc"):
             self.masthead(table)

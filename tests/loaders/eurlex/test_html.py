@@ -321,3 +321,26 @@ def test_a_notice_of_repeal_keeps_the_repealing_act():
         " text repealed by:",
         " text Directive 2099/2",
     ]
+
+
+def test_a_consolidations_names_terms_and_ruled_tables():
+    def table(border, *cells):
+        return (
+            f'<table border="{border}"><tr>{"".join(f"<td>{p(*cell)}</td>" for cell in cells)}</tr></table>'
+        )
+
+    body = p("title-article-norm", "Article 1") + f'<div class="eli-title">{p("norm", "Fees")}</div>'
+    body += table(0, ("dlist-term", "k"), ("dlist-definition", "is the number of kites;"))
+    body += table(0, ("norm", "Peru"), ("norm", ":"), ("norm", "cometa."))
+    body += table(1, ("normal", "Chile"), ("tbl-norm", "volantín"))
+    assert outline(load(journal_page(body))) == [
+        "[article] Article 1: Fees",
+        " text k is the number of kites;",
+        " text Peru : cometa.",
+    ]
+
+
+def test_a_quotation_left_open_ends_at_the_next_chapter():
+    body = p("ti-art", "Article 1") + p("normal", "The following is added:", "‘4. Kites fly.")
+    body += p("ti-section-1", "CHAPTER II") + p("ti-art", "Article 2") + p("normal", "It applies today.")
+    assert outline(load(journal_page(body)))[3:5] == ["[chapter] CHAPTER II", " [article] Article 2"]
