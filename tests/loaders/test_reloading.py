@@ -5,7 +5,9 @@ import json
 
 import pytest
 
+import structdb
 from structdb.store.documents import loading
+from tests.conftest import unavailable
 from tests.documents import add, document
 
 BEES = "Bees visit the orchard in April. They stay at home in the cold."
@@ -137,3 +139,19 @@ def test_a_file_is_read_again_only_once_after_an_upgrade(duck, tmp_path, monkeyp
     assert duck.load(path).unchanged
     monkeypatch.delattr(loading, "read_parts")
     assert duck.load(path).unchanged
+
+
+@pytest.mark.postgres
+def test_a_clash_is_refused_on_a_cluster(new_target, tmp_path, monkeypatch):
+    try:
+        from distributed import LocalCluster
+    except ImportError:
+        unavailable("no Dask: install the cluster extra")
+    monkeypatch.setattr(loading, "BATCH_BYTES", 1)
+    store = structdb.open(new_target("postgres"))
+    path = records(tmp_path / "a.jsonl", *({"id": 0, "text": text} for text in (BEES, WASPS, ANTS)))
+    with LocalCluster(
+        n_workers=2, processes=False, host="127.0.0.1", protocol="tcp", dashboard_address=None
+    ) as cluster:
+        assert len(store.load(path, replace=True, cluster=cluster.scheduler_address).refused) == 2
+    assert insects(store) == ["Bees"]

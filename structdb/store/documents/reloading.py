@@ -14,7 +14,7 @@ from structdb.loaders import READER_VERSION, Source
 from structdb.loaders.keys import global_key
 from structdb.store.documents.removal import delete_documents
 from structdb.store.documents.writer import Outcome, add_documents
-from structdb.store.engines.connection import Connection, Row, in_ranges, strings
+from structdb.store.engines.connection import Connection, in_ranges, strings
 from structdb.text.columns import DocumentInfo, Tokenized
 from structdb.text.pipeline import rebuild, tokenize_documents
 from structdb.version import PIPELINE_VERSION
@@ -112,11 +112,12 @@ def _related_rows(db: Connection, batch: Sequence[Incoming], collection: str) ->
         "source_hash": [info.source_hash for info in infos],
         "source_place": [incoming.place for incoming in batch if incoming.place],
     }
-    rows: set[Row] = set()
+    rows: set[_Stored] = set()
     for column, values in wanted.items():
         query = f"{_SELECT} WHERE collection = ? AND {column} IN (SELECT value FROM wanted)"
-        rows.update(db.rows(query, collection, wanted=strings(values)) if values else ())
-    return sorted(map(_Stored._make, rows))
+        if values:
+            rows.update(map(_Stored._make, db.rows(query, collection, wanted=strings(values))))
+    return sorted(rows)
 
 
 class _Plan:
