@@ -9,7 +9,7 @@ import numpy as np
 from structdb.briefs.acts.amounts import amounts
 from structdb.briefs.acts.articles import own_articles
 from structdb.briefs.acts.clauses import date_clauses, repeal_clauses
-from structdb.briefs.acts.rules import WORDS, best_passages, rules
+from structdb.briefs.acts.rules import WORDS, best_passages, changes, rules
 from structdb.briefs.acts.scope import purpose, scope
 from structdb.briefs.excerpts import Excerpts, word_count
 from structdb.briefs.judgments import choose_for_judgment
@@ -17,11 +17,12 @@ from structdb.briefs.papers import choose_for_paper
 from structdb.law.provisions import provision_ids
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.alignment import Alignment
-from structdb.summarizers.context.amendments import amending_articles
 from structdb.summarizers.context.fragments import is_matter
 
 Choice = dict[str, Excerpts]  # by heading, in the order of the page
 _PLAIN_WORDS = 300
+_ACT_WORDS = 1350  # the main rules get what the other headings leave of these
+_MOST_RULE_WORDS = 800
 
 
 def choose(view: DocumentView) -> Choice:
@@ -80,8 +81,8 @@ def _choose_for_act(view: DocumentView) -> Choice:
         "changes": repeal_clauses(view),
     }
     taken = {unit for excerpts in found.values() for unit in excerpts.units}
-    amending = amending_articles(view)
-    changes = best_passages(view, amending) if np.any(amending) else Excerpts()
-    own = rules(view, taken, max(WORDS - word_count(view, changes.units), WORDS // 4))
-    found["rules"] = Excerpts(changes.groups + own.groups).by_section(view)
+    amending = changes(view, taken)
+    room = np.clip(_ACT_WORDS - word_count(view, taken), WORDS, _MOST_RULE_WORDS)
+    own = rules(view, taken, max(room - word_count(view, amending.units), WORDS // 4))
+    found["rules"] = Excerpts(amending.groups + own.groups, amending.left_out + own.left_out).by_section(view)
     return found

@@ -12,6 +12,7 @@ from structdb.briefs.brief import Brief
 from structdb.briefs.choice import Choice, choose, choose_on_source
 from structdb.briefs.content import Dated, Part, Passage
 from structdb.briefs.excerpts import Excerpts, Units
+from structdb.briefs.judgments import is_opinion
 from structdb.briefs.papers import with_abstract
 from structdb.briefs.wording import cue, has_cue, says, spelled_date, translated_mark
 from structdb.law.places import format_place
@@ -76,19 +77,32 @@ def _part(view: DocumentView, name: str, excerpts: Excerpts, searched_in: str) -
         notes.append(says(language, "amending"))
     elif name == "dates" and passages and not _knows(searched_in, "dates"):
         notes.append(says(language, "not_worked_out"))
-    shown = {view.path[unit] for unit in excerpts.units}
-    if distinct := [
-        path for path in dict.fromkeys(view.path[u] for u in excerpts.left_out) if path not in shown
-    ]:
-        if len(distinct) > _MOST_PLACES:
-            distinct = list(dict.fromkeys(path.partition("(")[0] for path in distinct))
-        more = says(language, "and_more", count=len(distinct) - _MOST_PLACES) * (len(distinct) > _MOST_PLACES)
-        notes.append(
-            says(language, "see_also", places=f"{', '.join(distinct[:_MOST_PLACES])} {more}".strip())
-        )
+    notes += _left_out(view, excerpts, name)
     if not passages and not notes:
         notes.append(says(language, "none_found" if _can_search(searched_in, name) else "not_searched"))
     return Part(name, says(language, name), passages, notes)
+
+
+def _left_out(view: DocumentView, excerpts: Excerpts, heading: str) -> list[str]:
+    """The places of what found no room. Of the rules, only the weightiest are named, with their titles."""
+    shown, sections = {view.path[unit] for unit in excerpts.units}, view.document.sections
+    places = [
+        path for path in dict.fromkeys(view.path[unit] for unit in excerpts.left_out) if path not in shown
+    ]
+    if not places:
+        return []
+    if heading == "rules":
+        own = view.section[excerpts.left_out[:_MOST_PLACES]]
+        titled = (
+            f"{label} ({title})" if title else label
+            for label, title in zip(sections.label[own], sections.title[own], strict=True)
+        )
+        return [says(view.language, "see_also", places=", ".join(titled) + " …").removesuffix(".")]
+    if len(places) > _MOST_PLACES:
+        places = list(dict.fromkeys(path.partition("(")[0] for path in places))
+    if len(places) > _MOST_PLACES:
+        places[_MOST_PLACES:] = [says(view.language, "and_more", count=len(places) - _MOST_PLACES)]
+    return [says(view.language, "see_also", places=", ".join(places))]
 
 
 def _lists_of_names(view: DocumentView) -> list[Part]:
@@ -192,7 +206,7 @@ def _source(info: DocumentInfo) -> str:
 def _status(info: DocumentInfo) -> list[str]:
     """Where the text is not the law as it was adopted."""
     if info.kind != "act":
-        return []
+        return [says(info.language, "opinion")] if info.kind == "judgment" and is_opinion(info) else []
     if _CONSOLIDATION.fullmatch(info.key) and info.published_on:
         return [says(info.language, "consolidated", date=spelled_date(info.published_on, info.language))]
     kinds = [

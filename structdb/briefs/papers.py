@@ -4,17 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
-from structdb.briefs.excerpts import Excerpts, importance, lowered, whole
+from structdb.briefs.excerpts import Excerpts, importance, lowered, whole, word_count
 from structdb.briefs.wording import cue
 from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import is_quotable, passage
 from structdb.summarizers.context.wording import openings, phrase
 
-WORDS = {"aim": 80, "methods": 130, "findings": 260, "limits": 150, "conclusion": 130}
-_SECTIONS = ("limits", "conclusion", "aim", "methods", "findings", "discussion", "introduction")
+HEADINGS = ("aim", "methods", "findings", "limits", "conclusion")
+# The body is quoted under a heading until that has the first number of words, and never past the second.
+_WORDS = {
+    "aim": (1, 90),
+    "conclusion": (20, 130),
+    "limits": (120, 170),
+    "methods": (25, 110),
+    "findings": (60, 170),
+}
+_SECTIONS = (*HEADINGS, "discussion", "introduction")
+_ANNOUNCEMENT = 12  # words
 
 
 def with_abstract(view: DocumentView) -> DocumentView:
@@ -26,29 +37,25 @@ def with_abstract(view: DocumentView) -> DocumentView:
 
 
 def choose_for_paper(view: DocumentView) -> dict[str, Excerpts]:
-    paper = _Paper(view)
-    found = {name: Excerpts() for name in WORDS}
-    for unit, name in paper.abstract_roles().items():
+    paper, found = _Paper(view), {name: Excerpts() for name in HEADINGS}
+    roles = paper.abstract_roles()
+    for unit, name in roles.items():
         if name in found:
             found[name].add(view, (unit,))
-    taken = {unit for excerpts in found.values() for unit in excerpts.units}
-    for name, candidates, most in (
-        ("aim", paper.aims(), 1),
-        ("conclusion", paper.conclusions(), 3),
-        ("limits", paper.limits(), 4),
-        ("methods", paper.methods(), 3),
-        ("findings", paper.findings(), 4),
-    ):
-        excerpts = found[name]
-        if excerpts.groups and name != "limits":
-            continue
-        for unit in candidates:
+    taken = {unit for unit, name in roles.items() if name in found}
+    background = [unit for unit, name in roles.items() if name == "introduction"]
+    candidates = {
+        "aim": paper.aims() + background[-1:],
+        "conclusion": paper.conclusions(),
+        "limits": paper.limits(),
+        "methods": paper.methods(),
+        "findings": paper.findings(),
+    }
+    for name, (enough, most) in _WORDS.items():
+        for unit in candidates[name]:
             units = whole(view, unit) if name == "limits" else passage(view, unit)
-            if (
-                len(excerpts.groups) < most
-                and taken.isdisjoint(units)
-                and excerpts.add(view, units, WORDS[name])
-            ):
+            is_wanted = word_count(view, found[name].units) < enough and taken.isdisjoint(units)
+            if is_wanted and found[name].add(view, units, most):
                 taken.update(units)
     return {name: excerpts.by_section(view) for name, excerpts in found.items()}
 
@@ -58,119 +65,131 @@ class _Paper:
         self.view, self.texts = view, lowered(view)
         sections, in_abstract = view.document.sections, view.within("abstract") >= 0
         self.abstract: list[int] = np.flatnonzero(in_abstract).tolist()
-        self.body: list[int] = np.flatnonzero(
-            ~in_abstract & is_quotable(view) & (view.within("box") < 0)
-        ).tolist()
-        self.headings: list[set[str]] = []  # by section: what its title, or else those above it, announce
+        is_prose = is_quotable(view) & (view.within("box") < 0) & (view.kind == "text")
+        self.body: list[int] = np.flatnonzero(~in_abstract & is_prose).tolist()
+        self.announced: list[set[str]] = []  # by section: what its title, or one above it, says that it holds
         for parent, title in zip(sections.parent.tolist(), sections.title, strict=True):
             own = {
                 name
                 for name in _SECTIONS
                 if cue(view.language, f"{name}_heading").search((title or "").lower())
             }
-            outer = self.headings[parent] if parent >= 0 else set()
-            self.headings.append(
-                outer if outer and ("methods" in outer or not own & {"limits", "conclusion"}) else own
-            )
+            outer = self.announced[parent] if parent >= 0 else set()
+            is_own = not outer or ("methods" not in outer and own & {"limits", "conclusion"})
+            self.announced.append(own if is_own else outer)
 
     def _under(self, *names: str) -> list[int]:
-        return [unit for unit in self.body if not self.headings[self.view.section[unit]].isdisjoint(names)]
+        return [unit for unit in self.body if not self.announced[self.view.section[unit]].isdisjoint(names)]
 
     def _says(self, name: str, unit: int) -> bool:
         return bool(cue(self.view.language, f"states_{name}").search(self.texts[unit]))
 
     def _best(self, units: Iterable[int]) -> list[int]:
         aside = phrase(self.view.language, "points_elsewhere")
-        kept = [unit for unit in units if not aside.search(self.texts[unit])]
+        kept = [
+            unit
+            for unit in units
+            if not aside.search(self.texts[unit]) and lists_of(self.view).lead_in[unit] < 0
+        ]
         return sorted(kept, key=lambda unit: -importance(self.view)[unit])
 
     def abstract_roles(self) -> dict[int, str]:
+        """For each sentence, one of the headings, or "introduction"."""
+        view, roles = self.view, dict[int, str]()
+        for section, run in groupby(self.abstract, view.section.item):
+            units, announced = list(run), self.announced[section]
+            if announced:
+                roles |= self._roles_under(announced, units)
+            elif view.document.sections.kind[section] == "abstract":  # and not "Funding"
+                roles |= self._roles_in_order(units)
+        limits = [
+            unit for unit, name in roles.items() if name in HEADINGS[1:3] and self._says("limits", unit)
+        ]
+        return roles | dict.fromkeys(limits, "limits")
+
+    def _roles_under(self, announced: set[str], units: list[int]) -> dict[int, str]:
+        if "introduction" in announced or ("aim" in announced and len(units) > 2):
+            aims = [unit for unit in units if self._says("aim", unit) or self._says("own_work", unit)]
+            return {unit: "aim" if aims and unit >= aims[0] else "introduction" for unit in units}
+        if {"methods", "findings"} <= announced:
+            found = [u for u in units[1:] if self._says("findings", u) and not self._says("methods", u)]
+            first = found[0] if found else units[len(units) // 2]
+            return {unit: "findings" if unit >= first else "methods" for unit in units}
+        return dict.fromkeys(units, next((name for name in HEADINGS if name in announced), "conclusion"))
+
+    def _roles_in_order(self, units: list[int]) -> dict[int, str]:
         """An abstract moves on from background to aim, methods, findings and conclusion, and never back."""
-        order = ["introduction", "aim", "methods", "findings", "conclusion"]
-        roles, stage = dict[int, str](), 0
-        for unit in self.abstract:
-            headed = self.headings[self.view.section[unit]]
-            if not headed and self.view.document.sections.kind[self.view.section[unit]] != "abstract":
-                continue  # such as "Trial registration" and "Funding"
-            allowed = [at for at, name in enumerate(order) if name in headed or not headed]
-            if "introduction" in headed:
-                allowed = [0, 1]
-            elif "discussion" in headed:
-                allowed = [4]
-            allowed = [at for at in allowed if at >= stage] or allowed or [stage]
-            cued = [at for at in allowed if at and self._says(order[at], unit)]
-            if not headed:
-                stage = self._next_stage(stage, cued, unit)
-            else:
-                stage = (
-                    cued[0]
-                    if cued and unit != self._first_of_section(unit)
-                    else max(allowed[0], cued[0] if cued and allowed[0] == 0 else 0)
+        roles, role = {}, "introduction"
+        for at, unit in enumerate(units):
+            says = {name for name in (*HEADINGS, "own_work") if self._says(name, unit)}
+            is_late = at + 1 > 2 * len(units) / 3
+            if role == "conclusion" or (is_late and "conclusion" in says):
+                role = "conclusion"
+            elif role == "introduction":
+                if says & {"aim", "methods", "own_work"}:
+                    cued = [name for name in ("aim", "findings", "methods") if name in says]
+                    role = cued[0] if cued else "aim"
+            elif role == "findings":
+                role = (
+                    "conclusion"
+                    if unit == units[-1] and "findings" not in says and not self._under("conclusion")
+                    else role
                 )
-            roles[unit] = (
-                "limits" if "limits" in headed or (stage > 1 and self._says("limits", unit)) else order[stage]
-            )
+            else:
+                role = "methods" if says & {"methods", "aim"} and "findings" not in says else "findings"
+            roles[unit] = role
         return roles
 
-    def _first_of_section(self, unit: int) -> int:
-        return next(other for other in self.abstract if self.view.section[other] == self.view.section[unit])
-
-    def _next_stage(self, stage: int, cued: list[int], unit: int) -> int:
-        """In an abstract without headings. Only its last third can conclude, and its aim is one sentence."""
-        is_late = self.abstract.index(unit) + 1 > 2 * len(self.abstract) / 3
-        cued = [at for at in cued if (at < 4 or is_late) and (at > 1 or not stage)]
-        if stage == 0 and cued == [3] and not self._says("own_work", unit):
-            return 0  # what others have found
-        if unit == self.abstract[-1] and stage == 3:
-            return 4
-        if 4 in cued or (3 in cued and 1 not in cued):
-            return cued[-1]
-        return cued[0] if cued else 3 if stage in (1, 2) and not self._says("methods", unit) else stage
-
     def aims(self) -> list[int]:
+        """An introduction ends with its aim."""
         opening = self._under("introduction", "aim") or self.body[:30]
-        return [unit for unit in reversed(opening) if self._says("aim", unit)]
+        aims = [unit for unit in opening if self._says("aim", unit) and not self._says("findings", unit)]
+        return sorted(aims, key=lambda unit: -self.view.paragraph[unit])
 
     def methods(self) -> list[int]:
-        announced = [
-            unit
-            for unit in self._under("introduction")[-8:]
-            if self._says("methods", unit) and self._says("own_work", unit)
-        ]
+        section, routine = self.view.section, cue(self.view.language, "routine")
+        announced = [unit for unit in self._under("introduction")[-8:] if self._says("own_work", unit)]
         units = self._under("methods")
-        opening = [
-            u for u in units if self.view.section[u] != self.view.section[u - 1] and self._says("methods", u)
-        ]
-        routine = cue(self.view.language, "routine")
+        opening = [unit for unit in units if section[unit] != section[unit - 1]]
+        ranked = announced + self._best(opening[:3]) + self._best(units)
         return [
-            unit
-            for unit in announced + self._best(opening) + self._best(units)
-            if not routine.search(self.texts[unit])
+            unit for unit in ranked if self._says("methods", unit) and not routine.search(self.texts[unit])
         ]
 
     def findings(self) -> list[int]:
-        own = [
-            u
-            for u in self._under("findings", "discussion")
-            if self._says("findings", u) and self._says("own_work", u)
+        found = [
+            unit
+            for unit in self._under("findings", "discussion", "conclusion")
+            if self._says("findings", unit)
         ]
-        return self._best(own) + self._best(self._under("findings"))
+        own = [unit for unit in found if self._says("own_work", unit)]
+        return self._best(own) + self._best(set(found).intersection(self._under("findings")))
 
     def limits(self) -> list[int]:
         """The authors' warnings, and the sentences that follow "This study has several limitations"."""
-        late, caveat = self._under("discussion", "conclusion", "limits"), phrase(self.view.language, "caveat")
+        view, late = self.view, self._under("discussion", "conclusion", "limits")
+        caveat, announces = phrase(view.language, "caveat"), cue(view.language, "announces_limits")
         found = [unit for unit in late if caveat.search(self.texts[unit])]
-        for unit in late:
-            if self._says("limits", unit):
-                is_announcement = cue(self.view.language, "announces_limits").search(self.texts[unit])
-                rest = [u for u in late if u > unit and self.view.paragraph[u] == self.view.paragraph[unit]]
-                counted = [u for u in rest if cue(self.view.language, "enumerates").match(self.texts[u])]
-                found += (counted or rest[:2]) if is_announcement else [unit]
-        return found or [unit for unit in self._under("limits") if not self._says("strengths", unit)]
+        for unit in (unit for unit in late if self._says("limits", unit)):
+            if view.length[unit] > _ANNOUNCEMENT and not announces.search(self.texts[unit]):
+                found.append(unit)
+            elif not self._says("strengths", unit):
+                rest = [
+                    other for other in late if other > unit and view.paragraph[other] == view.paragraph[unit]
+                ]
+                counted = [
+                    other for other in rest if cue(view.language, "enumerates").match(self.texts[other])
+                ]
+                found += counted or [unit, *rest[:2]]
+        if found or any(self._says("strengths", unit) for unit in self._under("limits")):
+            return found
+        return self._under("limits")
 
     def conclusions(self) -> list[int]:
-        announces = phrase(self.view.language, "conclusion")
-        late = self._under("discussion")
-        announced = [unit for unit in reversed(late) if announces.match(openings(self.view)[unit])]
-        closing = [unit for unit in late if self.view.paragraph[unit] == self.view.paragraph[late[-1]]]
-        return self._best(self._under("conclusion")) or announced[:1] or self._best(closing)[:1]
+        view, late = self.view, self._under("discussion")
+        announced = [unit for unit in late if phrase(view.language, "conclusion").match(openings(view)[unit])]
+        closing = [unit for unit in late if view.paragraph[unit] == view.paragraph[late[-1]]]
+        concluding = [unit for unit in closing if self._says("conclusion", unit)]
+        return (
+            self._best(self._under("conclusion")) or announced[-1:] or self._best(concluding or closing)[:1]
+        )

@@ -7,7 +7,15 @@ from functools import cache
 from typing import NamedTuple
 
 from structdb.briefs.acts.articles import Article, own_articles
-from structdb.briefs.excerpts import Excerpts, Units, excerpt, importance, lowered, without_points, word_count
+from structdb.briefs.excerpts import (
+    Excerpts,
+    Units,
+    importance,
+    lowered,
+    with_paragraph,
+    without_points,
+    word_count,
+)
 from structdb.briefs.wording import cue
 from structdb.law.wording import Wording
 from structdb.metrics.document_view import DocumentView
@@ -19,6 +27,8 @@ WORDS = 280
 _FINE_WORDS = 190
 _AMOUNT_WORDS = 150
 _CLAUSE_WORDS = 80
+_PARAGRAPH_WORDS = 110
+_MOST_FINES = 4
 _NUMBER = r"(?<![\d/.,])(\d{1,3}(?:[\s.,]\d{3}(?!\d)){1,4}|\d{1,12})(?:[.,](\d{1,2})(?!\d))?"
 _PERCENT = re.compile(rf"{_NUMBER}\s?(?:%|per ?cent)")
 
@@ -46,7 +56,8 @@ def amounts(view: DocumentView) -> Excerpts:
     for one in fines + others:
         shown = [other for other in fines if other.unit in found.units]
         repeats = one.is_fine and any((other.euros, other.share) == (one.euros, one.share) for other in shown)
-        if repeats or not found.add(view, _quoted(view, one.unit, _AMOUNT_WORDS), WORDS):
+        is_enough = one.is_fine and len(shown) >= _MOST_FINES
+        if repeats or is_enough or not found.add(view, _quoted(view, one.unit, _AMOUNT_WORDS), WORDS):
             found.left_out.append(one.unit)
     # A percentage beside a sum mostly reduces or raises it.
     for article in dict.fromkeys(one.article for one in others if one.unit in found.units):
@@ -56,7 +67,7 @@ def amounts(view: DocumentView) -> Excerpts:
 
 def _quoted(view: DocumentView, unit: int, words: int) -> Units:
     """Whole if it fits. A long list of sanctions gives only the point with the figure, and its own points."""
-    if units := excerpt(view, unit, words):
+    if word_count(view, units := with_paragraph(view, unit, _PARAGRAPH_WORDS)) <= words:
         return units
     own = with_lead_ins(view, range(unit, lists_of(view).last[unit] + 1))
     return tuple(own) if word_count(view, own) <= words else without_points(view, unit) or tuple(own)

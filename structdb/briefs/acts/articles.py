@@ -44,6 +44,8 @@ def own_articles(view: DocumentView) -> list[Article]:
         topics = {name for name in _TOPICS if cue(view.language, name).search(title)}
         if len(found) >= _OPENING_ARTICLES:
             topics.discard("purpose")
+        elif cue(view.language, "mandate").search(title):  # of the body that the act sets up
+            topics.discard("procedure")
         elif phrase(view.language, "scope").search(title):
             topics = (topics | {"scope"}) - {"dates"}
         heads = (first + np.flatnonzero(lists.lead_in[first:end] < 0)).tolist()

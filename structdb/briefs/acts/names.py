@@ -79,7 +79,14 @@ def defined_terms(view: DocumentView) -> tuple[list[Passage], int]:
     if not rows:
         return [Passage("", [_heading(view, a.section) for a in glossaries])] if glossaries else [], 0
     listed = [row for row in rows if articles[str(article_of(ids[row.paragraph]))] in glossaries]
-    rows = list({row.term: row for row in listed or rows}.values())
+    # A name that is given in passing, as in "(‘the Agency’)", is no term.
+    rows = list(
+        {
+            row.term: row
+            for row in listed or rows
+            if listed or ")" not in row.text.partition(row.term)[2][:2]
+        }.values()
+    )
     passages = []
     for provision, own in groupby(rows[:MOST_TERMS], lambda row: str(article_of(ids[row.paragraph]))):
         terms = [_name(view, row.term, row.sentence, view.path[units[row.sentence]]) for row in own]

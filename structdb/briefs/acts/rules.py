@@ -24,18 +24,25 @@ from structdb.briefs.excerpts import (
 from structdb.briefs.wording import cue
 from structdb.law.provisions import article_of, provision_ids
 from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.context.amendments import amending_articles
+from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.passages import is_quotable, passage
+from structdb.summarizers.context.passages import is_quotable, may_be_shortened, passage
 from structdb.summarizers.context.pointers import qualifiers
 from structdb.summarizers.context.wording import openings, phrase
 
 WORDS = 620
 _RULE_WORDS = 130
-_LONG_RULE_WORDS = 200  # for the weightiest rules, and those of a short act
+_LONG_RULE_WORDS = 240  # for the weightiest rules, and those of a short act
 _LONG_RULES = 3
+_NAMED = 12  # so many of the weightiest articles are named if they are not quoted
+_SOME_POINTS = 120  # words of a long list whose points each stand alone
+_LONG_LIST = 5  # points
 _TELLING_LEAD_IN = 22  # words, from which a lead-in says something without its list
 _QUALIFIER_WORDS = 45  # an exception that is no longer is quoted, and not only pointed to
 _PARAGRAPH_WORDS = 70
+_TITLE_START = 14  # words
+_FEW_WORDS = 150  # procedure is quoted only if the other rules have no more
 _FIRST_HEADS = 4
 _SHORT_ACT = 8  # articles with rules
 _NUMBERED = re.compile(r"(?<!\w)\d{1,3}[a-z]?(?:\(\w+\))+|\d/\d")
@@ -48,14 +55,15 @@ _PROCEDURE = -0.8
 _SANCTIONED = 0.25
 _CITED = 0.2
 _IN_RECITALS = 0.3
-_LATE = -0.3
+_IN_TITLE = 0.35
+_LATE = -0.4
 _CONCRETE = 0.25  # it has a period, a share or a number of workers
 _LEANS = -0.08  # for each provision that it cannot be read without
 _LATER = -0.3  # for each paragraph before it in its article
-_SAME_DIVISION = -0.15  # for each rule already taken from it
+_SAME_DIVISION = -0.2  # for each rule already taken from it
 _LONG = -0.001  # for each word
 _WITHOUT_POINTS = -0.1
-_WORST = -0.1
+_SPAN = 1.45  # no rule is quoted that weighs this much less than the weightiest article
 
 
 class _Rule(NamedTuple):
@@ -68,19 +76,63 @@ def rules(view: DocumentView, taken: set[int], words: int = WORDS) -> Excerpts:
     """`taken` are the units that other headings quote."""
     articles = [a for a in own_articles(view) if not a.amends and a.topics.isdisjoint(_ELSEWHERE)]
     weights, found = _weights(view, articles), Excerpts()
-    weightiest = sorted(articles, key=weights.__getitem__, reverse=True)[:_LONG_RULES]
+    weightiest = sorted(articles, key=weights.__getitem__, reverse=True)
+    long_rules = _LONG_RULES if len(articles) > 2 * _SHORT_ACT else _SHORT_ACT
     pending: list[_Rule] = []
     for article in articles:
-        longest = _LONG_RULE_WORDS if len(articles) <= _SHORT_ACT or article in weightiest else _RULE_WORDS
+        longest = _LONG_RULE_WORDS if article in weightiest[:long_rules] else _RULE_WORDS
         pending += _opening_rule(view, article, weights[article], taken, longest)
     division = view.within("chapter", "title", "part")
     used: Counter[int] = Counter()
+    least = max(weights.values()) - _SPAN if len(articles) > _SHORT_ACT else -math.inf
     while pending:
         best = max(pending, key=lambda rule: rule.weight + _SAME_DIVISION * used[division[rule.units[0]]])
         pending.remove(best)
-        if (best.weight > _WORST or len(articles) <= _SHORT_ACT) and found.add(view, best.units, words):
+        is_filler = "procedure" in best.article.topics and word_count(view, found.units) > _FEW_WORDS
+        if best.weight > least and not is_filler and found.add(view, best.units, words):
             used[division[best.units[0]]] += int(division[best.units[0]] >= 0)
             pending += _next_rule(view, best, taken)
+    quoted = {view.section[unit] for unit in found.units | taken}
+    found.left_out = [
+        article.units[0]
+        for article in weightiest[:_NAMED]
+        if article.section not in quoted
+        and article.title
+        and "procedure" not in article.topics
+        and weights[article] > least
+    ]
+    return found.by_section(view)
+
+
+def changes(view: DocumentView, taken: set[int]) -> Excerpts:
+    """An amending act's weightiest instructions, each with the text that it puts in, or with its start."""
+    amending, lists, found = np.flatnonzero(amending_articles(view)).tolist(), lists_of(view), Excerpts()
+    if found.add(view, tuple(amending), WORDS):
+        return found.by_section(view)
+    formality, official = cue(view.language, "formality"), cue(view.language, "official")
+    ranked = []
+    for unit in amending:
+        quoted = list(range(unit + 1, lists.last[unit] + 1))
+        if (
+            view.kind[unit] == "quote"
+            or (quoted and view.kind[quoted[0]] != "quote")
+            or not taken.isdisjoint([unit, *quoted])
+        ):
+            continue
+        first = next((other for other in quoted if is_quotable(view)[other]), unit)
+        units = tuple(with_lead_ins(view, [unit, *quoted]))
+        if word_count(view, units) > _RULE_WORDS:
+            units = tuple(
+                with_lead_ins(view, [*range(unit, first), *with_paragraph(view, first, _PARAGRAPH_WORDS)])
+            )
+        text = lowered(view)[first]
+        is_procedure = bool(quoted and formality.search(text)) + bool(official.match(text)) + (not quoted)
+        is_concrete = bool(cue(view.language, "concrete").search(text))
+        weight = importance(view)[first] + _PROCEDURE / 2 * is_procedure + _CONCRETE * is_concrete
+        ranked.append((weight + _LONG * word_count(view, units), units))
+    for _, units in sorted(ranked, reverse=True):
+        found.add(view, units, WORDS)
+    found.left_out = [a.units[0] for a in own_articles(view) if a.amends and found.units.isdisjoint(a.units)]
     return found.by_section(view)
 
 
@@ -114,16 +166,30 @@ def _opening_rule(
             return
         if not _is_rule(view, head):
             continue
-        units, text = whole(view, head), lowered(view)[head]
+        units = whole(view, head)
         if word_count(view, units) > words:
-            is_telling = view.length[head] >= _TELLING_LEAD_IN or cue(view.language, "forbids").search(text)
-            if not (is_telling and head in lists_of(view).points and (units := without_points(view, head))):
+            if not (units := _part_of_list(view, head)):
                 return
             weight += _WITHOUT_POINTS
         else:
             units = _with_exception(view, head, with_paragraph(view, head, _PARAGRAPH_WORDS))
-        yield _Rule(article, units, weight + _for_wording(view, head, units) + _LATER * bool(at))
+        yield _Rule(article, units, weight + _for_wording(view, head, units) + _LATER / 2 * bool(at))
         return
+
+
+def _part_of_list(view: DocumentView, lead_in: int) -> Units:
+    """Of a list too long to quote: some points if each is true alone, else a lead-in that says enough."""
+    points = lists_of(view).points.get(lead_in, [])
+    alone = without_points(view, lead_in) if points else ()
+    forbids = cue(view.language, "forbids").search(lowered(view)[lead_in])
+    found = Excerpts()
+    if alone and len(points) >= _LONG_LIST and (forbids or may_be_shortened(view, lead_in)):
+        for point in points:
+            own = range(point, lists_of(view).last[point] + 1)
+            found.add(view, tuple(with_lead_ins(view, own)), _SOME_POINTS + view.length[lead_in])
+    if found.groups and (forbids or view.length[lead_in] < _TELLING_LEAD_IN):
+        return found.groups[0]
+    return alone if forbids or view.length[lead_in] >= _TELLING_LEAD_IN else ()
 
 
 def _next_rule(view: DocumentView, rule: _Rule, taken: set[int]) -> Iterator[_Rule]:
@@ -153,7 +219,7 @@ def _for_wording(view: DocumentView, head: int, units: Units) -> float:
         _LONG * word_count(view, units)
         + _LEANS * min(leanings, 4)
         + _CONCRETE * any(cue(language, "concrete").search(lowered(view)[unit]) for unit in units)
-        + _PROCEDURE / 2 * bool(cue(language, "official").match(text))
+        + _PROCEDURE / 2 * bool(cue(language, "official").match(text) or cue(language, "saving").search(text))
     )
 
 
@@ -162,7 +228,7 @@ def _weights(view: DocumentView, articles: list[Article]) -> dict[Article, float
     rule, procedure = cue(language, "rule"), cue(language, "procedure")
     cited, sanctioned = _citations(view)
     most_cited = math.log1p(max([3, *cited.values()]))
-    recited = _share_recited(view, articles)
+    recited, titled = _title_weights(view, articles)
     weights = {}
     for at, article in enumerate(articles):
         outer, section = [], article.section
@@ -170,7 +236,8 @@ def _weights(view: DocumentView, articles: list[Article]) -> dict[Article, float
             outer.append((document.sections.title[section] or "").lower())
         weights[article] = (
             importance(view)[article.units[:6]].max()
-            + _RULE_TITLE * bool(rule.search(article.title))
+            + _RULE_TITLE * bool(rule.search(article.title) and "procedure" not in article.topics)
+            + _IN_TITLE * titled[at]
             + _RULE_CHAPTER * any(map(rule.search, outer))
             + _PROCEDURE * ("procedure" in article.topics)
             + _PROCEDURE / 2 * any(map(procedure.search, outer))
@@ -195,22 +262,27 @@ def _citations(view: DocumentView) -> tuple[Counter[str], set[str]]:
     return Counter(target for _, target in links), {target for source, target in links if source in penal}
 
 
-def _share_recited(view: DocumentView, articles: list[Article]) -> np.ndarray:
-    """From 0 to 1: how much the recitals dwell on the words that set each article's title apart."""
-    document = view.document
+def _title_weights(view: DocumentView, articles: list[Article]) -> tuple[np.ndarray, list[bool]]:
+    """For the words that set each article's title apart: how much the recitals dwell on them, from 0 to 1,
+    and whether the act's own title has one.
+    """
     headings = view.sentences_of_kind("heading")
-    by_section = dict(zip(document.sentence_section[headings].tolist(), range(len(headings)), strict=True))
     terms, starts = view.terms_in(headings)
-    titles = [
-        {*terms[starts[at] : starts[at + 1]].tolist()} - {-1}
-        if (at := by_section.get(a.section)) is not None
-        else set()
-        for a in articles
-    ]
-    in_titles = Counter(term for title in titles for term in title)
+    by_section = {
+        section: {*terms[starts[at] : starts[at + 1]].tolist()} - {-1}
+        for at, section in enumerate(view.document.sentence_section[headings].tolist())
+    }
+    uses = Counter(term for article in articles for term in by_section.get(article.section, ()))
+    own = [[term for term in by_section.get(a.section, ()) if uses[term] <= 2 and a.title] for a in articles]
     recited = view.word_term[(view.kind == "recital")[view.word_unit]]
     counts = np.bincount(recited[recited >= 0], minlength=len(view.frequency))
     # A word that the articles use all over says nothing of one of them.
     dwelt = np.log1p(counts) * counts / np.maximum(view.frequency, 1)
-    values = np.array([max((dwelt[t] for t in title if in_titles[t] <= 2), default=0.0) for title in titles])
-    return values / max(values.max(initial=0), 1)
+    values = np.array([dwelt[title].max(initial=0) for title in own])
+    # The title's first words only say whose act it is.
+    titled = {
+        term
+        for term in view.terms_in(view.sentences_of_kind("title")).ids[_TITLE_START:].tolist()
+        if term >= 0 and view.terms[term].isalpha()
+    }
+    return values / max(values.max(initial=0), 1), [not titled.isdisjoint(title) for title in own]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import groupby
+
 import numpy as np
 
 from structdb.briefs.acts.articles import Article, own_articles
@@ -14,15 +16,19 @@ from structdb.briefs.excerpts import (
     without_points,
     word_count,
 )
-from structdb.briefs.wording import cue, has_cue
+from structdb.briefs.wording import cue
 from structdb.metrics.document_view import DocumentView, once_per_view
+from structdb.summarizers.context.amendments import recounts_old_law
+from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import is_quotable
 from structdb.summarizers.context.wording import openings, phrase
 
-PURPOSE_WORDS = 110
+PURPOSE_WORDS = 130
 SCOPE_WORDS = 280
 _FIRST_PURPOSE_WORDS = 200
-_FIRST_SCOPE_WORDS = 400
+_FIRST_SCOPE_WORDS = 380
+_EXCLUSION_WORDS = 110
+_VERB = 160  # characters within which a sentence's main verb stands
 _PARAGRAPH_WORDS = 90
 _FIRST_ARTICLES = 3
 
@@ -41,45 +47,65 @@ def purpose(view: DocumentView) -> Excerpts:
     if not heads and first and first[0] in articles and not first[0].topics and _is_plain(view, first[0]):
         heads = [head for head in first[0].heads if head not in scope_units]
     if not heads:
-        recitals, aim = np.flatnonzero(view.kind == "recital").tolist(), cue(view.language, "recites_purpose")
+        recitals, aim = (
+            np.flatnonzero((view.kind == "recital") & ~recounts_old_law(view)).tolist(),
+            cue(view.language, "recites_purpose"),
+        )
         heads = [unit for unit in recitals if aim.search(lowered(view)[unit]) and is_quotable(view)[unit]][:1]
-    found = Excerpts()
-    for head in heads:
-        if not found.groups:
-            found.add(view, excerpt(view, head, _FIRST_PURPOSE_WORDS) or without_points(view, head))
-        elif has_cue(view.language, "goes_on") and not cue(view.language, "goes_on").match(
-            lowered(view)[head]
-        ):
-            continue
-        elif not found.add(view, whole(view, head), PURPOSE_WORDS):
+    found, saving = Excerpts(), cue(view.language, "saving")
+    for head in heads[:1]:
+        found.add(view, excerpt(view, head, _FIRST_PURPOSE_WORDS) or without_points(view, head))
+    for at, head in enumerate(heads[1:]):
+        text = lowered(view)[head]
+        goes_on = not at or states.search(text) or cue(view.language, "goes_on").match(text)
+        if not goes_on or saving.search(text) or not found.add(view, whole(view, head), PURPOSE_WORDS):
             break
     return found.by_section(view)
 
 
 def scope(view: DocumentView) -> Excerpts:
     """What the act applies to comes first, and then what it excludes. What finds no room is named."""
-    exception, applies = (phrase(view.language, name) for name in ("exception", "applies"))
-    clauses = _scope_clauses(view)
-    excluding = [unit for unit in clauses if exception.search(lowered(view)[unit])]
-    covering = [unit for unit in clauses if unit not in excluding and applies.search(openings(view)[unit])]
-    firsts = [
-        a.heads[0]
-        for a in own_articles(view)
-        if "scope" in a.topics and a.heads[:1] and a.heads[0] in clauses
+    states_scope, found = cue(view.language, "states_scope"), Excerpts()
+    clauses = [
+        unit
+        for unit in _scope_clauses(view)
+        if lists_of(view).first[unit] == unit or states_scope.search(lowered(view)[unit])
     ]
-    found = Excerpts()
-    for unit in dict.fromkeys([*firsts, *covering[:2], *excluding[:1], *covering, *excluding, *clauses]):
-        units = with_paragraph(view, unit, _PARAGRAPH_WORDS)
-        if not found.groups:
-            found.add(
-                view, units if word_count(view, units) <= _FIRST_SCOPE_WORDS else without_points(view, unit)
-            )
-        if not found.add(view, units, SCOPE_WORDS):
-            found.left_out.append(unit)
-    for article in own_articles(view):
-        if "exclusions" in article.topics and not article.amends and article.units[0] not in clauses:
-            found.left_out.append(article.units[0])
+    covering, excluding, others = (
+        [unit for unit in clauses if _effect(view, unit) == effect]
+        for effect in ("covers", "excludes", "other")
+    )
+    on_scope = {article.section for article in own_articles(view) if "scope" in article.topics}
+    firsts = [
+        next(run)
+        for section, run in groupby(sorted(covering + others), view.section.item)
+        if section in on_scope
+    ]
+    for unit in firsts or (covering or excluding or clauses)[:1]:
+        if not found.add(view, with_paragraph(view, unit, _PARAGRAPH_WORDS), _FIRST_SCOPE_WORDS):
+            found.add(view, without_points(view, unit))
+    room = max(SCOPE_WORDS, word_count(view, found.units) + _EXCLUSION_WORDS)
+    shortest = sorted(excluding, key=lambda unit: word_count(view, whole(view, unit)))
+    for unit in dict.fromkeys([*excluding[:1], *covering[:3], *others[:2], *shortest, *covering]):
+        # "It shall also apply" needs the clause before it.
+        earlier = [other for other in covering if other < unit and view.section[other] == view.section[unit]]
+        if unit in excluding or found.units.issuperset(earlier):
+            found.add(view, with_paragraph(view, unit, _PARAGRAPH_WORDS), room)
+    exclusions = [a.units[0] for a in own_articles(view) if "exclusions" in a.topics and not a.amends]
+    found.left_out = clauses + exclusions
     return found.by_section(view)
+
+
+def _effect(view: DocumentView, unit: int) -> str:
+    """Whether a clause on scope "covers" something, "excludes" it, "saves" other law, or does "other"."""
+    language, text = view.language, lowered(view)[unit]
+    if phrase(language, "exception").search(text[:_VERB]) or cue(language, "excludes").search(text[:_VERB]):
+        return "excludes"
+    if cue(language, "states_scope").search(text):
+        return "covers"
+    if cue(language, "saving").search(text):
+        return "saves"
+    return "covers" if phrase(language, "applies").search(openings(view)[unit]) else "other"
 
 
 def _is_plain(view: DocumentView, article: Article) -> bool:

@@ -21,7 +21,7 @@ def page(briefs: Sequence[Content]) -> str:
         f'<!doctype html>\n<html lang="{escape(language)}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n<title>{escape(title)}</title>\n'
-        "<style>@page { size: A4; margin: 13mm 14mm } body { color: #1b1b1b; background: #fff }</style>\n"
+        "<style>@page { size: A4; margin: 11mm 12mm } body { color: #1b1b1b; background: #fff }</style>\n"
         f"</head>\n<body>\n{fragment(briefs)}\n</body>\n</html>"
     )
 

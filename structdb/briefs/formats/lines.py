@@ -92,5 +92,8 @@ def _timeline(brief: Content) -> Iterator[Line]:
                 day,
                 ", ".join(dict.fromkeys(paths)),
             )
+    for row in brief.dates:
+        if not row.date:
+            yield Line("date", says(brief.language, row.kind), says(brief.language, "undated"), row.path)
     if len(partial) > _MOST_PARTIAL_DATES:
         yield Line("note", says(brief.language, "and_more", count=len(partial) - _MOST_PARTIAL_DATES))
