@@ -162,3 +162,8 @@ def test_a_real_act_has_the_sentences_of_its_page(corpus):
     own, twin = tokenize_documents([*read(source), read_act_html(page, filename="page")])
     assert own.info.key == twin.info.key
     assert list(own.sentences.text[own.is_body]) == list(twin.sentences.text[twin.is_body])
+
+
+def test_greek_capitals_lose_their_accents():
+    act = part("ACT", "1", articles(RULE)).replace("Council Regulation", "Κανονισμός")
+    assert load(act).title.startswith("ΚΑΝΟΝΙΣΜΟΣ")

@@ -36,6 +36,7 @@ _SIGNS = {
     "PLUS": "+", "MINUS": "−", "PLUSMINUS": "±", "MULT": "·", "CARTPROD": "×", "DIV": "÷",
 }  # fmt: skip
 _AROUND = {"EXPONENT": "^({})", "DIVIDEND": "({})", "DIVISOR": "/({})", "ROOT": "√({})"}
+_GREEK_CAPITALS = str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")  # lose their accents in a line of capitals
 _CODE = re.compile(r"[0-9A-Ca-c][0-9A-Fa-f]{3}")
 _CN_GROUPS = re.compile(r"(?<=\b\d{4})(?=\d)|(?<=\b\d{6})(?=\d)")  # a tariff code is printed 2710 19 41
 _THOUSANDS = re.compile(r"(?<=\d)(?=(?:\d{3})+$)")
@@ -170,5 +171,11 @@ class LineReader:
         if tag == "FT" and style == "CN":
             return _CN_GROUPS.sub(" ", text)
         if tag == "HT":
-            return text.upper() if style == "UC" else raised(text) if style == "SUP" else text
+            return (
+                text.upper().translate(_GREEK_CAPITALS)
+                if style == "UC"
+                else raised(text)
+                if style == "SUP"
+                else text
+            )
         return _AROUND.get(tag, "{}").format(text)
