@@ -71,7 +71,11 @@ def _choose_for_act(view: DocumentView) -> Choice:
     if not own_articles(view):  # a recommendation, a resolution or a corrigendum
         matter = is_matter(view)
         operative = matter & (view.within("preamble", "annex") < 0)
-        return {"points": best_passages(view, operative if operative.any() else matter)}
+        points = best_passages(view, operative if operative.any() else matter)
+        before = int(operative.argmax()) - 1
+        if before >= 0 and view.kind[before] == "formula":  # "HEREBY RECOMMENDS:"
+            points.groups.insert(0, (before,))
+        return {"points": points}
     found = {
         "purpose": purpose(view),
         "scope": scope(view),

@@ -39,6 +39,7 @@ _NEEDS = {
 _CONSOLIDATION = re.compile(r"0\d{4}[A-Z]\S+-\d{8}")
 _MOST_PLACES = 8
 _MOST_TITLES = 4
+_SHORT_ACT = 4  # articles
 
 
 def make_brief(view: DocumentView, from_english: Alignment | None = None) -> Brief:
@@ -80,7 +81,15 @@ def _part(view: DocumentView, name: str, excerpts: Excerpts, searched_in: str) -
     notes += _left_out(view, excerpts, name)
     if not passages and not notes:
         notes.append(says(language, "none_found" if _can_search(searched_in, name) else "not_searched"))
+        notes += _hint(view, name)
     return Part(name, says(language, name), passages, notes)
+
+
+def _hint(view: DocumentView, heading: str) -> list[str]:
+    """Every act does something, so an empty heading says where to look."""
+    is_short = len(own_articles(view)) <= _SHORT_ACT
+    hint = "see_title" if heading == "purpose" else "see_above" if heading == "rules" and is_short else ""
+    return [says(view.language, hint)] if hint in get_language(view.language).data["brief"]["says"] else []
 
 
 def _left_out(view: DocumentView, excerpts: Excerpts, heading: str) -> list[str]:

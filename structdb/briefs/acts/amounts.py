@@ -6,6 +6,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from structdb.briefs.acts.articles import Article, own_articles
 from structdb.briefs.excerpts import (
     Excerpts,
@@ -62,6 +64,8 @@ def amounts(view: DocumentView) -> Excerpts:
     # A percentage beside a sum mostly reduces or raises it.
     for article in dict.fromkeys(one.article for one in others if one.unit in found.units):
         found.left_out += [head for head in article.heads if _PERCENT.search(view.text[head])]
+    annexed = np.flatnonzero(view.within("annex") >= 0).tolist()
+    found.left_out += [unit for unit in annexed if _highest_sum(lowered(view)[unit], view.language)]
     return found
 
 
@@ -90,16 +94,10 @@ def _own_units(view: DocumentView) -> list[tuple[int, Article]]:
 
 def _amounts(view: DocumentView) -> list[_Amount]:
     language, found = view.language, []
-    currency, turnover, daily, fine = (
-        cue(language, name) for name in ("currency", "turnover", "daily", "fine")
-    )
+    turnover, daily, fine = (cue(language, name) for name in ("turnover", "daily", "fine"))
     for unit, article in _own_units(view):
         text = lowered(view)[unit]
-        euros = (
-            max(sums_of_money(text, language), default=0)
-            if "€" in text or "eur" in text or currency.search(text)
-            else 0
-        )
+        euros = _highest_sum(text, language)
         shares = [_value(*number) for number in _PERCENT.findall(text)] if turnover.search(text) else []
         if not euros and not shares:
             continue
@@ -109,6 +107,11 @@ def _amounts(view: DocumentView) -> list[_Amount]:
             share = max(shares) if shares and not daily.search(text) else 0
             found.append(_Amount(unit, article, euros, share, is_fine))
     return found
+
+
+def _highest_sum(text: str, language: str) -> float:
+    has_currency = "€" in text or "eur" in text or "ecu" in text or cue(language, "currency").search(text)
+    return max(sums_of_money(text, language), default=0) if has_currency else 0
 
 
 def sums_of_money(text: str, language: str) -> list[float]:

@@ -18,6 +18,7 @@ from structdb.summarizers.context.wording import phrase
 
 _TOPICS = ("purpose", "exclusions", "definitions", "penalties", "dates", "changes", "procedure")
 _OPENING_ARTICLES = 6  # later on, "Objectives" and "Scope" are those of a chapter or a body
+_CLOSING_ARTICLES = 12  # earlier, an "Application" is one that somebody lodges
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +37,25 @@ def own_articles(view: DocumentView) -> list[Article]:
     """Not those of an annex, or of an agreement that is attached to the act."""
     sections, ids, lists = view.document.sections, section_ids(view.document), lists_of(view)
     article, found = view.within("article"), list[Article]()
-    for first, end in pairwise(ragged.run_starts(article).tolist()):
+    runs = [
+        (first, end)
+        for first, end in pairwise(ragged.run_starts(article).tolist())
+        if article[first] >= 0 and ids[article[first]].startswith("art_")
+    ]
+    for at, (first, end) in enumerate(runs):
         section = int(article[first])
-        if section < 0 or not ids[section].startswith("art_"):
-            continue
         title = (sections.title[section] or "").lower()
         topics = {name for name in _TOPICS if cue(view.language, name).search(title)}
-        if len(found) >= _OPENING_ARTICLES:
+        if at >= _OPENING_ARTICLES:
             topics.discard("purpose")
         elif cue(view.language, "mandate").search(title):  # of the body that the act sets up
             topics.discard("procedure")
         elif phrase(view.language, "scope").search(title):
             topics = (topics | {"scope"}) - {"dates"}
+        if not title and cue(view.language, "formality").search(view.text[first].lower()):
+            topics.add("procedure")
+        if at < len(runs) - _CLOSING_ARTICLES and not cue(view.language, "in_force").search(title):
+            topics.discard("dates")
         heads = (first + np.flatnonzero(lists.lead_in[first:end] < 0)).tolist()
         amends = bool(amending_articles(view)[first])
         found.append(

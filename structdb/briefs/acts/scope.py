@@ -6,7 +6,8 @@ from itertools import groupby
 
 import numpy as np
 
-from structdb.briefs.acts.articles import Article, own_articles
+from structdb.briefs.acts.articles import Article, own_articles, unit_of_sentence
+from structdb.briefs.acts.clauses import key_dates
 from structdb.briefs.excerpts import (
     Excerpts,
     excerpt,
@@ -45,7 +46,9 @@ def purpose(view: DocumentView) -> Excerpts:
     ]
     first = own_articles(view)[:1]
     if not heads and first and first[0] in articles and not first[0].topics and _is_plain(view, first[0]):
-        heads = [head for head in first[0].heads if head not in scope_units]
+        heads = (
+            [] if first[0].units[0] in scope_units else [h for h in first[0].heads if h not in scope_units]
+        )
     if not heads:
         recitals, aim = (
             np.flatnonzero((view.kind == "recital") & ~recounts_old_law(view)).tolist(),
@@ -122,8 +125,9 @@ def _scope_clauses(view: DocumentView) -> list[int]:
     )
     applies, exception = (phrase(language, name) for name in ("applies", "exception"))
     articles = own_articles(view)
+    dated = {unit_of_sentence(view).get(row.sentence) for row in key_dates(view)}
     for at, article in enumerate(articles):
-        if article.amends or "dates" in article.topics or (at > _FIRST_ARTICLES and at >= len(articles) - 2):
+        if article.amends or "dates" in article.topics or not dated.isdisjoint(article.units):
             continue
         is_early = at < 2 * _FIRST_ARTICLES and "exclusions" in article.topics
         is_mixed = not article.topics.isdisjoint({"purpose", "definitions"})

@@ -34,7 +34,8 @@ def lines(brief: Content, part: Part) -> Iterator[Line]:
             yield from _quoted(replace(passage, caption="") if repeats else passage)
         else:
             yield Line("names", "; ".join(_name(one, part) for one in passage.sentences), passage.caption)
-    yield from (Line("note", note) for note in part.notes)
+    if part.notes:
+        yield Line("note", " ".join(part.notes))
 
 
 def byline(brief: Content) -> str:
