@@ -52,6 +52,7 @@ class Curves(Summaries):
 
         kind, sizes = parse_sizes(words=words, sentences=sentences, ratio=ratio)
         config = parse_experiment(options, map(method_for, names(metrics) or DEFAULT_METRICS))
+        config.refuse_topics("a curve")
         if plot:
             plots.check_path(plot, overwrite, input_files(options))
         elif overwrite:

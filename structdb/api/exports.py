@@ -51,6 +51,7 @@ class Exports(Base):
         kind, chosen = get_format(format), given(options)
         _refuse_unused(kind, chosen)
         config = parse_experiment(kind.defaults(chosen.keys()) | chosen, "lead")
+        config.refuse_topics("an export")
         writer = kind(
             narrowed_to(keys, "keys"), config, frozenset(chosen), options.get("metrics"), options.get("run")
         )

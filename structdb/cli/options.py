@@ -93,7 +93,8 @@ workers = together(
 reference = click.option(
     "--reference",
     metavar="KIND",
-    help="abstract, lay_summary, key_points or summary (the whole page). Default: abstract, or Key points.",
+    help="abstract, lay_summary, key_points, summary (the whole page), or in an experiment topics (each "
+    "headed part). Default: abstract, or Key points.",
 )
 plugin = click.option(
     "--plugin",

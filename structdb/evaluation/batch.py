@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -26,6 +26,7 @@ def select(
     """An item's summary under the protocol. `model` is the one trained for its fold."""
     reference = example.reference if method.reads_reference else None
     settings = Settings(config.seed, model or config.model_for(method), tuple(config.features), reference)
+    settings = replace(settings, topic=example.item.topic)
     budget = config.budget or Budget(words=example.item.reference_words)
     return method.select(example.view, budget, settings, cut=True)
 

@@ -6,6 +6,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from structdb.arguments import Names, names, one_of
 from structdb.document import REFERENCE_KINDS
@@ -15,6 +16,7 @@ from structdb.metrics.plan import Plan
 from structdb.metrics.view import View
 from structdb.overlap import DEFAULT_MEASURES, MEASURES, VARIANTS, Scorer
 from structdb.store.catalog import Filter
+from structdb.store.topics import TOPICS
 from structdb.summarizers.model import Model
 from structdb.summarizers.registry import Method, get_method
 from structdb.summarizers.selection import Budget
@@ -34,9 +36,11 @@ class CorpusConfig:
     encoder: str | None = None
     reference: str | None = None
 
+    reference_kinds: ClassVar[Sequence[str]] = REFERENCE_KINDS
+
     def __post_init__(self) -> None:
         if self.reference:
-            self.reference = one_of("reference", self.reference.replace("-", "_"), REFERENCE_KINDS)
+            self.reference = one_of("reference", self.reference.replace("-", "_"), self.reference_kinds)
 
 
 @dataclass(kw_only=True)
@@ -53,6 +57,8 @@ class ExperimentConfig(CorpusConfig):
     test_collection: Sequence[str] = ()
     limit: int | None = None
     budget: Budget = field(default_factory=Budget)
+
+    reference_kinds = (*REFERENCE_KINDS, TOPICS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -83,6 +89,18 @@ class ExperimentConfig(CorpusConfig):
             raise UsageError(f"The model is for --method {self.model.method}, which was not asked for.")
         if self.features and not self.trained:
             raise UsageError("--features joins a method that is trained here: structextsum or learned.")
+        for method in self.chosen:
+            if method.reads_topic and self.reference != TOPICS:
+                raise UsageError(f"{method.name} needs items that have a topic. Add --reference topics.")
+            if method in self.trained and self.reference == TOPICS:
+                raise UsageError(
+                    f"{method.name} is trained on whole summaries, so --reference topics does not apply. "
+                    "Choose other methods, such as --method bm25,topic."
+                )
+
+    def refuse_topics(self, what: str) -> None:
+        if self.reference == TOPICS:
+            raise UsageError(f"--reference topics does not apply to {what}. Use it with experiment.")
 
     def model_for(self, method: Method) -> Model | None:
         return self.model if self.model and self.model.method == method.name else None

@@ -12,7 +12,9 @@ from structdb.store import catalog
 from structdb.store.catalog import DEFAULT_COLLECTION, Entry, Filter
 from structdb.store.engines.connection import Connection
 from structdb.store.items import Item, reference_kind
+from structdb.store.topics import TOPICS, headed_parts, part_id
 
+MIN_PART_WORDS = 10
 _NAMES = {
     "abstract": "abstract",
     "lay_summary": "lay summary",
@@ -52,6 +54,8 @@ def find_items(
 
     With `among`, only items that involve one of those documents.
     """
+    if reference == TOPICS:
+        return _split_by_topic(db, find_items(db, where, None, among))
     everything = catalog.entries(db, Filter())
     versions: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     notices = catalog.repeal_notices(db)
@@ -104,6 +108,29 @@ def find_items(
             continue
         items.skipped.setdefault(reason, []).append(item_id(holder))
     items.kept.sort(key=lambda item: item.digest)
+    return items
+
+
+def _split_by_topic(db: Connection, items: Items) -> Items:
+    """An item for each headed part of a reference. The parts of one share its works, and so its fold."""
+    parts = headed_parts(db, [item.reference_id for item in items.kept])
+    split = {
+        item: [
+            replace(
+                item,
+                id=part_id(item.id, number),
+                reference_words=sum(part.words),
+                digest=hashlib.sha256(f"{item.digest}{number}".encode()).hexdigest()[:32],
+                topic=part.heading,
+                sentence_ids=tuple(part.sentence_ids),
+            )
+            for number, part in enumerate(parts[item.reference_id], 1)
+            if sum(part.words) >= MIN_PART_WORDS
+        ]
+        for item in items.kept
+    }
+    items.leave_out("no headed parts", lambda item: not split[item])
+    items.kept = sorted((part for own in split.values() for part in own), key=lambda item: item.digest)
     return items
 
 

@@ -62,7 +62,10 @@ class Reference:
 
     @staticmethod
     def of(document: Tokenized, section: int) -> Reference:
-        rows = document.prose_under(section)
+        return Reference.at(document, document.prose_under(section))
+
+    @staticmethod
+    def at(document: Tokenized, rows: np.ndarray) -> Reference:
         words, starts = ragged.gather(*document.words, rows)
         return Reference(
             document.sentences.text[rows].tolist(), Ids(document.vocabulary.word_of[words], starts)

@@ -31,6 +31,9 @@ class Item:
     # Whatever orders, samples or splits items goes by these two, in which no key or id has a part.
     digest: str = ""  # of its documents and its reference
     group: str = ""  # equal for items that share a work or a near copy
+    # Where the reference is one headed part of its section:
+    topic: str = ""
+    sentence_ids: tuple[int, ...] = ()
 
 
 class HumanSummary(NamedTuple):

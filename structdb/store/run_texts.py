@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from structdb.errors import NotFound
-from structdb.store.engines.connection import Connection, in_ranges, strings
+from structdb.store.engines.connection import Connection, strings
+from structdb.store.topics import headed_parts, part_number, summary_sentences
 from structdb.text.tokens import first_words
 
 _ITEMS_AT_ONCE = 500
@@ -24,8 +25,8 @@ def run_summaries(db: Connection, run: int, only: str | None = None) -> Iterator
     for start in range(0, len(items), _ITEMS_AT_ONCE):
         batch = items[start : start + _ITEMS_AT_ONCE]
         summaries = _summaries(db, run, [row[0] for row in batch])
-        references = _references(db, [row[2] for row in batch])
-        for item, key, reference in batch:
+        references = _references(db, [(item, section) for item, _, section in batch])
+        for item, key, _ in batch:
             for method in methods:
                 summary = "\n".join(summaries[item, method])
                 yield {
@@ -33,7 +34,7 @@ def run_summaries(db: Connection, run: int, only: str | None = None) -> Iterator
                     "key": key,
                     "method": method,
                     "summary": summary,
-                    "reference": references[reference],
+                    "reference": references[item],
                 }
 
 
@@ -60,17 +61,13 @@ def _summaries(db: Connection, run: int, items: list[str]) -> dict[tuple[str, st
     return lines
 
 
-def _references(db: Connection, sections: list[int]) -> dict[int, str]:
-    documents = db.column(f"SELECT document_id FROM section WHERE {in_ranges('id', sections)}")
-    own = in_ranges("document_id", documents)
-    rows = db.rows(
-        f"WITH RECURSIVE nodes AS (SELECT id, parent_id FROM section WHERE {own}), "
-        f"under(root, id) AS (SELECT id, id FROM nodes WHERE {in_ranges('id', sections)} "
-        "UNION ALL SELECT root, nodes.id FROM under JOIN nodes ON nodes.parent_id = under.id) "
-        "SELECT root, string_agg(s.text, chr(10) ORDER BY s.id) FROM under "
-        f"JOIN (SELECT id, section_id FROM paragraph WHERE kind <> 'heading' AND {own}) p ON p.section_id "
-        "= under.id "
-        f"JOIN (SELECT id, paragraph_id, text FROM sentence WHERE {own}) s ON s.paragraph_id = p.id GROUP "
-        "BY root"
-    )
-    return dict(rows)
+def _references(db: Connection, items: list[tuple[str, int]]) -> dict[str, str]:
+    """By item, each given with its section."""
+    parts = headed_parts(db, [section for item, section in items if part_number(item)])
+    whole: dict[int, list[str]] = defaultdict(list)
+    for section, is_heading, _, text, _ in summary_sentences(db, [section for _, section in items]):
+        whole[section] += [] if is_heading else [text]
+    return {
+        item: "\n".join(parts[section][n - 1].sentences if (n := part_number(item)) else whole[section])
+        for item, section in items
+    }

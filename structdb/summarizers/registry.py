@@ -32,6 +32,7 @@ class Settings:
     features: tuple[str, ...] = ()  # metrics that the user adds to a trained method's own
     reference: Reference | None = None  # only ever given to a method that declares it
     explain: bool = False  # fill Selection.reasons
+    topic: str = ""  # for a method that declares it
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**31:
@@ -52,6 +53,7 @@ class Traits(TypedDict, total=False):
     train: Trainer
     label: str
     reads_reference: bool
+    reads_topic: bool
     embedding: bool
     is_random: bool
     shipped: Callable[[], Sequence[Model]]
@@ -67,6 +69,7 @@ class Method:
     train: Trainer | None = None
     label: str | None = None  # the label metric that training needs in `view.values`
     reads_reference: bool = False
+    reads_topic: bool = False
     embedding: bool = False
     is_random: bool = False  # it follows the seed
     # The models that it uses when given none. Experiments leave out the works they were trained on.
