@@ -54,7 +54,8 @@ def choose_for_paper(view: DocumentView) -> dict[str, Excerpts]:
     for name, (enough, most) in _WORDS.items():
         for unit in candidates[name]:
             units = whole(view, unit) if name == "limits" else passage(view, unit)
-            is_wanted = word_count(view, found[name].units) < enough and taken.isdisjoint(units)
+            own = found[name].units
+            is_wanted = word_count(view, own) < enough and (taken - own).isdisjoint(units)
             if is_wanted and found[name].add(view, units, most):
                 taken.update(units)
     return {name: excerpts.by_section(view) for name, excerpts in found.items()}
