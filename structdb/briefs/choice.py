@@ -35,7 +35,7 @@ def choose(view: DocumentView) -> Choice:
         return choose_for_judgment(view)
     found = choose_for_paper(view)
     # An editorial, a review or a plain text has neither methods nor findings of its own.
-    if found["findings"].groups and (kind == "article" or found["methods"].groups):
+    if found["findings"].groups and (found["methods"].groups or view.within("abstract").max() >= 0):
         return found
     return {"points": best_passages(view, is_matter(view), _PLAIN_WORDS)}
 
@@ -86,7 +86,8 @@ def _choose_for_act(view: DocumentView) -> Choice:
     }
     taken = {unit for excerpts in found.values() for unit in excerpts.units}
     amending = changes(view, taken)
-    room = np.clip(_ACT_WORDS - word_count(view, taken), WORDS, _MOST_RULE_WORDS)
+    contents = sum(len(article.title.split()) for article in own_articles(view))
+    room = np.clip(_ACT_WORDS - word_count(view, taken) - contents // 2, WORDS, _MOST_RULE_WORDS)
     own = rules(view, taken, max(room - word_count(view, amending.units), WORDS // 4))
     found["rules"] = Excerpts(amending.groups + own.groups, amending.left_out + own.left_out).by_section(view)
     return found

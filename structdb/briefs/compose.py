@@ -204,12 +204,14 @@ def _dates(view: DocumentView, language: str) -> list[Dated]:
 
 
 def _source(info: DocumentInfo) -> str:
-    edition = info.edition
+    edition, language = info.edition, info.language
     if not edition:
         return ""
-    day = edition.published_on if info.kind == "act" else info.published_on
-    issue = f"{edition.journal} {edition.issue or ''}".strip() if info.kind == "act" else edition.journal
-    return f"{issue}, {spelled_date(day, info.language)}" if day else issue
+    day, journal = info.published_on, edition.journal
+    if info.kind == "act":
+        short = get_language(language).data["acts"].get("journal", [journal])[0]
+        day, journal = edition.published_on, f"{short} {edition.issue or ''}".strip()
+    return f"{journal}, {spelled_date(day, language)}" if day else journal
 
 
 def _status(info: DocumentInfo) -> list[str]:

@@ -23,7 +23,6 @@ from structdb.law.wording import Wording
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.wording import phrase
 
 WORDS = 280
 _FINE_WORDS = 190
@@ -128,7 +127,9 @@ def _money(language: str) -> re.Pattern[str]:
     words = Wording(language, "brief")
     currency = rf"(?:€|(?<![^\W\d])(?:eur|ecu|{words['currency']})(?![^\W\d]))"
     scale = rf"(?:\s?(?:(?P<billion>{words['billion']})|(?P<million>{words['million']}))\w*\.?)?"
-    return re.compile(rf"(?P<before>{currency}\s?)?{_NUMBER}{scale}(?P<after>\s?(?:d[ei’'] ?)?{currency})?")
+    return re.compile(
+        rf"(?P<before>(?:€|\beur|\becu)\s?)?{_NUMBER}{scale}(?P<after>\s?(?:d[ei’'] ?)?{currency})?"
+    )
 
 
 def _value(digits: str, decimals: str | None) -> float:
@@ -143,13 +144,17 @@ def _prison_terms(view: DocumentView) -> list[int]:
 
 def _penalty_clauses(view: DocumentView) -> list[int]:
     """Where no figure is set: the sentences that say who sets the penalties, and for what."""
-    articles = [article for article in own_articles(view) if not article.amends]
-    sets_penalties, closing = cue(view.language, "sets_penalties"), phrase(view.language, "closing")
-    heads = [head for article in articles if "penalties" in article.topics for head in article.heads[:1]]
+    articles = [
+        a
+        for a in own_articles(view)
+        if not a.amends and ("penalties" in a.topics or "procedure" not in a.topics)
+    ]
+    titled = [article for article in articles if "penalties" in article.topics]
+    sets_penalties = cue(view.language, "sets_penalties")
     worded = [
         head
-        for article in articles
+        for article in titled + articles
         for head in article.heads
-        if sets_penalties.search(lowered(view)[head]) and not closing.search(lowered(view)[head])
+        if sets_penalties.search(lowered(view)[head])
     ]
-    return list(dict.fromkeys([*heads[:1], *worded]))[:2]
+    return worded[:1] or [head for article in titled[-1:] for head in article.heads[:1]]

@@ -5,10 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
 from structdb import ragged
-from structdb.briefs.wording import cue
+from structdb.briefs.wording import cue, has_cue
 from structdb.law.provisions import section_ids
 from structdb.law.references import CrossReference, cross_references
 from structdb.metrics.document_view import DocumentView, once_per_view
@@ -16,7 +14,7 @@ from structdb.summarizers.context.amendments import amending_articles
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.wording import phrase
 
-_TOPICS = ("purpose", "exclusions", "definitions", "penalties", "dates", "changes", "procedure")
+_TOPICS = ("purpose", "exclusions", "definitions", "penalties", "dates", "changes")
 _OPENING_ARTICLES = 6  # later on, "Objectives" and "Scope" are those of a chapter or a body
 _CLOSING_ARTICLES = 12  # earlier, an "Application" is one that somebody lodges
 
@@ -35,33 +33,48 @@ class Article:
 @once_per_view
 def own_articles(view: DocumentView) -> list[Article]:
     """Not those of an annex, or of an agreement that is attached to the act."""
-    sections, ids, lists = view.document.sections, section_ids(view.document), lists_of(view)
-    article, found = view.within("article"), list[Article]()
+    ids, article = section_ids(view.document), view.within("article")
     runs = [
-        (first, end)
+        range(first, end)
         for first, end in pairwise(ragged.run_starts(article).tolist())
         if article[first] >= 0 and ids[article[first]].startswith("art_")
     ]
-    for at, (first, end) in enumerate(runs):
-        section = int(article[first])
-        title = (sections.title[section] or "").lower()
-        topics = {name for name in _TOPICS if cue(view.language, name).search(title)}
-        if at >= _OPENING_ARTICLES:
-            topics.discard("purpose")
-        elif cue(view.language, "mandate").search(title):  # of the body that the act sets up
-            topics.discard("procedure")
-        elif phrase(view.language, "scope").search(title):
-            topics = (topics | {"scope"}) - {"dates"}
-        if not title and cue(view.language, "formality").search(view.text[first].lower()):
-            topics.add("procedure")
-        if at < len(runs) - _CLOSING_ARTICLES and not cue(view.language, "in_force").search(title):
-            topics.discard("dates")
-        heads = (first + np.flatnonzero(lists.lead_in[first:end] < 0)).tolist()
-        amends = bool(amending_articles(view)[first])
-        found.append(
-            Article(section, ids[section], title, range(first, end), heads, frozenset(topics), amends)
-        )
+    found = []
+    for at, units in enumerate(runs):
+        section = int(article[units[0]])
+        title = (view.document.sections.title[section] or "").lower()
+        heads = [unit for unit in units if lists_of(view).lead_in[unit] < 0]
+        topics = _topics(view, units[0], title, at, len(runs) - at)
+        amends = bool(amending_articles(view)[units[0]])
+        found.append(Article(section, ids[section], title, units, heads, frozenset(topics), amends))
     return found
+
+
+def is_procedure(view: DocumentView, title: str) -> bool:
+    """Cooperation is mere procedure, but not in an act on cooperation."""
+    subject = view.document.info.title.lower()
+    return any(match[0] not in subject for match in cue(view.language, "procedure").finditer(title))
+
+
+def _topics(view: DocumentView, first: int, title: str, before: int, from_end: int) -> set[str]:
+    language, sections = view.language, view.document.sections
+    topics = {name for name in _TOPICS if cue(language, name).search(title)}
+    if title:
+        is_mandate = before < _OPENING_ARTICLES and cue(language, "mandate").search(title)  # of a new body
+        is_formal = is_procedure(view, title) and not is_mandate
+    elif has_cue(language, "formality"):
+        is_formal = bool(cue(language, "formality").search(view.text[first].lower()))
+    else:
+        is_formal = before > 0 and from_end == 1
+    if from_end > _CLOSING_ARTICLES and not cue(language, "in_force").search(title):
+        topics.discard("dates")
+    scope, parent = phrase(language, "scope"), sections.parent[view.section[first]]
+    is_in_scope = parent >= 0 and scope.fullmatch((sections.title[parent] or "").lower())
+    if before >= _OPENING_ARTICLES:
+        topics.discard("purpose")
+    elif scope.search(title) or (is_in_scope and not topics):
+        topics = (topics | {"scope"}) - {"dates"}
+    return topics | {"procedure"} if is_formal else topics
 
 
 @once_per_view

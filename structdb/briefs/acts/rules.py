@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from structdb.briefs.acts.articles import Article, own_articles, references
+from structdb.briefs.acts.articles import Article, is_procedure, own_articles, references
 from structdb.briefs.excerpts import (
     Excerpts,
     Units,
@@ -31,7 +31,7 @@ from structdb.summarizers.context.passages import is_quotable, may_be_shortened,
 from structdb.summarizers.context.pointers import qualifiers
 from structdb.summarizers.context.wording import openings, phrase
 
-WORDS = 620
+WORDS = 560
 _RULE_WORDS = 130
 _LONG_RULE_WORDS = 240  # for the weightiest rules, and those of a short act
 _LONG_RULES = 3
@@ -225,7 +225,7 @@ def _for_wording(view: DocumentView, head: int, units: Units) -> float:
 
 def _weights(view: DocumentView, articles: list[Article]) -> dict[Article, float]:
     document, language = view.document, view.language
-    rule, procedure = cue(language, "rule"), cue(language, "procedure")
+    rule = cue(language, "rule")
     cited, sanctioned = _citations(view)
     most_cited = math.log1p(max([3, *cited.values()]))
     recited, titled = _title_weights(view, articles)
@@ -240,7 +240,7 @@ def _weights(view: DocumentView, articles: list[Article]) -> dict[Article, float
             + _IN_TITLE * titled[at]
             + _RULE_CHAPTER * any(map(rule.search, outer))
             + _PROCEDURE * ("procedure" in article.topics)
-            + _PROCEDURE / 2 * any(map(procedure.search, outer))
+            + _PROCEDURE / 2 * any(is_procedure(view, title) for title in outer)
             + _SANCTIONED * (article.provision in sanctioned)
             + _CITED * math.log1p(cited[article.provision]) / most_cited
             + _IN_RECITALS * recited[at]
