@@ -13,6 +13,7 @@ REFERENCE_KINDS = ("abstract", "lay_summary", "key_points", "summary")
 NOT_BODY_SECTIONS = frozenset({"front", "teaser", *REFERENCE_KINDS})
 # Each of these is stored as one sentence, and is never body.
 NOT_BODY_PARAGRAPHS = frozenset({"title", "heading", "keyword"})
+UNSPLIT_PARAGRAPHS = NOT_BODY_PARAGRAPHS | {"sentence"}
 DOCUMENT_KINDS = ("act", "article", "summary", "judgment", "text")
 MAX_DEPTH = 50
 
@@ -22,7 +23,8 @@ class Paragraph:
     """A block of text, without its label.
 
     Kinds: `text`, `item`, `recital`, `citation` ("Having regard to ..."), `formula` ("HAS ADOPTED
-    THIS REGULATION:"), `signature`, `quote`, and `heading` for a sub-heading that opens no section.
+    THIS REGULATION:"), `signature`, `quote`, `heading` for a sub-heading that opens no section, and
+    `sentence` for one that a data set gives by itself.
     """
 
     text: str
@@ -71,7 +73,8 @@ class Document:
 
     A `summary` document has one top section of kind `summary`, with any `key_points` inside it, and
     names the works that it summarises in `covers`. In any other document, a section whose kind is in
-    REFERENCE_KINDS summarises the document itself.
+    REFERENCE_KINDS summarises the document itself. A `text` may have several abstracts, each a
+    reference of its own.
     """
 
     key: str
@@ -85,6 +88,7 @@ class Document:
     edition: Edition | None = None
     published_on: date | None = None
     left_out: Counter[str] = field(default_factory=Counter)  # source words not kept, by reason
+    read_as: str = ""  # how a record's fields were understood, where the user should be told
 
     def __post_init__(self) -> None:
         self.work_key = self.work_key or self.key

@@ -5,7 +5,8 @@ from __future__ import annotations
 import builtins
 import re
 import warnings
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from structdb import progress, tables
 from structdb.api.base import Base
@@ -20,18 +21,35 @@ if TYPE_CHECKING:
     from structdb.store.documents.loading import LoadReport
 
 
+@runtime_checkable
+class ArrowStream(Protocol):
+    """A table of pyarrow, Polars or DuckDB."""
+
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Rows = ArrowStream | Iterable[Mapping[str, object]] | Mapping[str, object]
+
+
 class Documents(Base):
     def load(
         self,
-        paths: Paths,
+        paths: Paths | Rows,
         *,
         collection: str | None = None,
         language: str | None = None,
+        columns: Mapping[str, Names] | None = None,
         replace: bool = False,
         jobs: int = 1,
         cluster: str | None = None,
     ) -> LoadReport:
-        """Load files, folders and archives. A bad file is named in the report's `refused`; the rest load."""
+        """Load files, folders and archives, or a DataFrame, an Arrow table, a Hugging Face Dataset or dicts.
+
+        `columns` names the fields that do not have a usual name, as in `{"text": "judgment"}`.
+        A bad file or row is named in the report's `refused`; the rest load.
+        """
+        from structdb.loaders.columns import Columns
+        from structdb.loaders.inputs import open_input
         from structdb.store.documents.loading import load
         from structdb.text.language import get_language
 
@@ -41,8 +59,10 @@ class Documents(Base):
                 f"{collection!r} cannot name a collection: use up to 100 letters, digits, '_', '-' or '.'."
             )
         language = language and get_language(language).code
+        named = Columns.parse(columns)
+        sources, size = open_input(paths, self.database.path, named)
         with self._writing(jobs, cluster, create=True) as runner:
-            return load(runner, listed(paths), collection, language, replace)
+            return load(runner, sources, size, collection, language, named, replace)
 
     def list(
         self, *, collection: Names | None = None, language: Names | None = None, kind: Names | None = None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from structdb.loaders.columns import Columns
 from structdb.loaders.formex.joining import join_formex
 from structdb.loaders.skipping import DATABASE, file_reason, folder_reason
 from structdb.loaders.source import Problem, Source
@@ -14,22 +15,24 @@ from structdb.loaders.unpacking import HEAD, Unpacker
 Paths = Iterable[str | os.PathLike[str]]
 
 
-def walk(paths: Paths, store: Path | None = None) -> Iterator[Source | Problem]:
-    """Every file, archive member and JSON record under `paths`, one at a time, in a fixed order.
+def walk(
+    paths: Paths, store: Path | None = None, columns: Columns | None = None
+) -> Iterator[Source | Problem]:
+    """Every file, archive member, JSON record and row under `paths`, one at a time, in a fixed order.
 
     The file `store` is skipped unopened, whatever its name.
     """
-    return join_formex(_sources(paths, store))
+    return join_formex(_sources(paths, store, columns or Columns()))
 
 
-def _sources(paths: Paths, store: Path | None) -> Iterator[Source | Problem]:
+def _sources(paths: Paths, store: Path | None, columns: Columns) -> Iterator[Source | Problem]:
     for found in _files(paths):
         if isinstance(found, Problem):
             yield found
         elif store and _same_file(found, store):
             yield Problem(_shown(found), "the store itself", refused=False, weight=_size(found))
         else:
-            yield from _contents(found)
+            yield from _contents(found, columns)
 
 
 def total_size(paths: Paths) -> int:
@@ -82,14 +85,14 @@ def _entry(path: Path, siblings: set[str]) -> Path | Problem:
     return Problem(_shown(path), reason, refused=False) if reason else path
 
 
-def _contents(path: Path) -> Iterator[Source | Problem]:
+def _contents(path: Path, columns: Columns) -> Iterator[Source | Problem]:
     """A file's sources, each weighted by how far into the file it ends."""
     size, done = _size(path), 0
     held, position = None, 0
     try:
         file: io.BufferedReader = io.BufferedReader(io.FileIO(path), HEAD)
         with file:
-            for found in Unpacker(size).unpack(_shown(path), _shown(path.name), file):
+            for found in Unpacker(size, columns).unpack(_shown(path), _shown(path.name), file):
                 if held:
                     yield replace(held, weight=position - done)
                     done = position

@@ -1,4 +1,4 @@
-"""JSON records: EUR-Lex-Sum rows, and any text with its summary."""
+"""Records, from JSON or a table: EUR-Lex-Sum rows, and any text with its summary."""
 
 import json
 import re
@@ -8,20 +8,11 @@ from typing import TypeAlias
 
 from structdb.document import Document, Paragraph, Section
 from structdb.errors import BadInput, NoContent
+from structdb.loaders.columns import PAPER_ID, Columns, plain_name
 from structdb.loaders.plain import paragraphs
 from structdb.loaders.source import Parts, Problem, Source
 from structdb.loaders.text_document import stated_language, text_document
 
-# In order of preference. "reference" is the text in EUR-Lex-Sum, and the summary elsewhere.
-TEXT_FIELDS = (
-    *("text", "document", "article", "article_text", "full_text", "fulltext", "body", "content"),
-    *("report", "dialogue", "src", "input", "reference", "source"),
-)
-SUMMARY_FIELDS = (
-    *("summary", "abstract", "abstract_text", "highlights", "summary_text", "target", "tgt", "output"),
-    "reference",
-)
-KEY_FIELDS = ("key", "id", "doi", "article_id", "doc_id", "document_id", "celex_id")
 _CELEX = re.compile(r"[0-9CE]\d{4}[A-Z]{1,2}[\d/][\w()/-]*", re.IGNORECASE)
 _SENTENCE_TAGS = re.compile("</?S>")  # around each abstract sentence in Cohan et al.'s data sets
 
@@ -44,8 +35,8 @@ def read_record(source: Source, language: str | None) -> Parts:
     value = parse_json(source.text())
     if not isinstance(value, dict):
         raise BadInput('not a JSON object. Write each record as {"text": ..., "summary": ...}.')
-    record = {re.sub("[ -]", "_", name.strip().lower()): field for name, field in value.items()}
-    rows = _rows_of_columns(record, source.suffix == ".json")
+    record = {plain_name(name): field for name, field in value.items()}
+    rows = None if source.row_key else _rows_of_columns(record, source)
     if rows is None:
         return _documents(record, source, language)
     parts: list[Document | BadInput | Problem] = []
@@ -57,7 +48,7 @@ def read_record(source: Source, language: str | None) -> Parts:
     return parts
 
 
-def _rows_of_columns(record: Record, is_whole_file: bool) -> list[Record] | None:
+def _rows_of_columns(record: Record, source: Source) -> list[Record] | None:
     """The rows of a table that was written by column, as pandas and Hugging Face's datasets can."""
     columns = {
         name: value if isinstance(value, dict) else {str(at): cell for at, cell in enumerate(value)}
@@ -72,7 +63,8 @@ def _rows_of_columns(record: Record, is_whole_file: bool) -> list[Record] | None
     ):
         return None
     # A text and its summary may happen to be lists of as many sentences, or of as many sections.
-    named = any(name in record for name in (*KEY_FIELDS, "title"))
+    is_whole_file = source.suffix == ".json"
+    named = any(name in record for name in (*source.columns.candidates("key"), "title"))
     indexed = all(isinstance(value, dict) for value in record.values()) and all(map(str.isdecimal, index))
     if not (named or indexed or (is_whole_file and len(columns) > 1 and "sections" not in record)):
         return None
@@ -80,11 +72,11 @@ def _rows_of_columns(record: Record, is_whole_file: bool) -> list[Record] | None
 
 
 def _documents(record: Record, source: Source, language: str | None) -> Parts:
-    language = stated_language(_scalar(record, "language", "lang"), language)
+    language = stated_language(_scalar(record, *source.columns.candidates("language")), language)
     celex = _scalar(record, "celex_id")
-    if _CELEX.fullmatch(celex) and "reference" in record:
+    if _CELEX.fullmatch(celex) and "reference" in record and not source.columns.named:
         return _act_and_summary(record, celex.upper(), source, language)
-    return [_text_and_summary(record, source.filename, language)]
+    return [_text_and_summary(record, source, language)]
 
 
 def _act_and_summary(record: Record, celex: str, source: Source, language: str | None) -> Parts:
@@ -117,28 +109,73 @@ def _act_and_summary(record: Record, celex: str, source: Source, language: str |
     return [act, summary]
 
 
-def _text_and_summary(record: Record, filename: str, language: str | None) -> Document:
-    text_field = next((name for name in TEXT_FIELDS if name in record), None)
-    sections = _named_sections(record)
-    if text_field is None and not sections:
-        found = ", ".join(name[:30] for name in list(record)[:12]) or "none"
-        raise BadInput(f'the record has no text field (its fields: {found}). Name the field "text".')
-    if text_field and not sections:
+def _text_and_summary(record: Record, source: Source, language: str | None) -> Document:
+    columns = source.columns
+    columns.check(record, "record")
+    text_field = columns.text_field(record)
+    sections = [] if "text" in columns.named else _named_sections(record)
+    if sections or not text_field:
+        text_field = "sections"
+    if not sections:
         sections = [Section(children=_blocks(record[text_field], text_field))]
     if not any(section.children for section in sections):
-        raise BadInput(f'the field "{text_field or "sections"}" is empty.')
-    summary_field = next((name for name in SUMMARY_FIELDS if record.get(name) and name != text_field), None)
-    if summary_field and (summary := _blocks(record[summary_field], summary_field)):
-        sections.insert(0, Section("abstract", children=summary))
-    keywords = record.get("keywords")
-    return text_document(
-        sections,
-        filename=filename,
+        raise BadInput(f'the field "{text_field}" is empty.')
+    # SciTLDR lists several summaries where other sets list the sentences of one.
+    is_scitldr = text_field == "source" and PAPER_ID in record and isinstance(record.get("target"), list)
+    summaries, summaries_read_as = _summaries(record, columns, text_field, is_scitldr)
+    key_fields = columns.candidates("key")
+    if (is_scitldr or source.row_key) and "key" not in columns.named:
+        key_fields = (*key_fields, PAPER_ID)
+    key_field = next((name for name in key_fields if _scalar(record, name)), None)
+    document = text_document(
+        [*(Section("abstract", children=summary) for summary in summaries if summary), *sections],
+        filename=source.filename,
         language=language,
-        key=_scalar(record, *KEY_FIELDS),
-        title=_scalar(record, "title"),
-        keywords=keywords,
+        key=_scalar(record, key_field) if key_field else source.row_key,
+        title=_scalar(record, *columns.candidates("title")),
+        keywords=next(map(record.get, columns.candidates("keywords")), None),
     )
+    if source.row_key or columns.named or len(summaries) > 1 or _has_given_sentences(document.sections):
+        given = " (sentences as given)" * _has_given_sentences(sections)
+        key = f'"{key_field}"' if key_field else "the row's number" if source.row_key else "a hash"
+        document.read_as = f'"{text_field}" as the text{given}, {summaries_read_as}, {key} as the key'
+    return document
+
+
+def _summaries(
+    record: Record, columns: Columns, text_field: str, is_scitldr: bool
+) -> tuple[list[list[Paragraph | Section]], str]:
+    """Each reference's paragraphs, and how they were read."""
+
+    def filled(role: str) -> list[str]:
+        return [name for name in columns.candidates(role) if record.get(name) and name != text_field]
+
+    single = next(iter(filled("summary")), None)
+    if is_scitldr and single == "target" and "summary" not in columns.named:
+        fields = [single]
+    elif single:
+        read_as = "the sentences of one summary" if isinstance(record[single], list) else "the summary"
+        return [_blocks(record[single], single)], f'"{single}" as {read_as}'
+    elif "references" in columns.named:
+        fields = filled("references")
+    else:
+        # A bibliography may go by the same name.
+        fields = [name for name in filled("references") if _is_texts(record[name])][:1]
+    found = [_blocks(one, name) for name in fields for one in _as_list(record[name])]
+    listed = " and ".join(f'"{name}"' for name in fields)
+    return found, f"{listed} as separate references" if fields else "no summary"
+
+
+def _as_list(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]
+
+
+def _is_texts(value: Json) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and all(map(_is_texts, value)))
+
+
+def _has_given_sentences(sections: list[Section]) -> bool:
+    return any(node.kind == "sentence" for section in sections for node in section.children[:1])
 
 
 def _named_sections(record: Record) -> list[Section]:
@@ -157,18 +194,25 @@ def _named_sections(record: Record) -> list[Section]:
 def _blocks(value: Json, field: str) -> list[Paragraph | Section]:
     if isinstance(value, str):
         return paragraphs(value)
-    texts = [text for given in _strings(value, field) if (text := _SENTENCE_TAGS.sub("", given).strip())]
+    pieces = _strings(value, field)
+    if isinstance(value, list) and any(isinstance(one, list) and _has_spaces(one) for one in value):
+        pieces = [piece for one in value for piece in _strings(one, field)]  # paragraphs of sentences
+    texts = [text for piece in pieces if (text := _SENTENCE_TAGS.sub("", piece).strip())]
     if len(texts) > 1 and not any(" " in text for text in texts):  # tokens
         return [Paragraph(" ".join(texts))]
-    # A paragraph for each given sentence keeps the data set's own boundaries.
-    return list(map(Paragraph, texts))
+    return [Paragraph(text, "sentence") for text in texts]
+
+
+def _has_spaces(pieces: list[Json]) -> bool:
+    """Most of them, since a token too may hold a space."""
+    return 2 * sum(isinstance(piece, str) and " " in piece.strip() for piece in pieces) > len(pieces)
 
 
 def _strings(value: Json, field: str) -> list[str]:
     """A string, a list of strings, or a list of lists of strings (tokens, or a paragraph's sentences)."""
     strings = []
-    for item in value if isinstance(value, list) else [value]:
-        given = item if isinstance(item, list) else [item]
+    for item in _as_list(value):
+        given = _as_list(item)
         pieces = [piece for piece in given if isinstance(piece, str)]
         if len(pieces) + given.count(None) < len(given):
             raise BadInput(f'the field "{field}" is not a string or a list of strings.')

@@ -8,7 +8,8 @@ _SUFFIXES = {
     "an image": "png jpg jpeg gif tif tiff bmp webp svg ico eps",
     "sound or video": "mp3 wav mp4 mov avi mpg mpeg webm",
     "a font": "woff woff2 ttf otf eot",
-    "a data table": "csv tsv xls xlsx ods parquet npy npz pkl",
+    "a data table": "xls xlsx ods npy npz pkl",
+    "a data table, which is loaded only if you name the file": "csv tsv parquet",
     "a program or its settings": "css js py pyc ipynb sh bat exe dll so toml yml yaml ini cfg dtd xsd xsl",
     "a temporary file": "part crdownload download tmp bak swp lock log",
 }

@@ -1,4 +1,4 @@
-"""Takes archives, compressed files and JSON files apart as they are read, within limits."""
+"""Takes archives, compressed files, JSON files and tables apart as they are read, within limits."""
 
 import bz2
 import gzip
@@ -11,13 +11,16 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import PurePosixPath
 from typing import IO, Self
 
 from structdb.errors import BadInput
+from structdb.loaders.columns import Columns
 from structdb.loaders.records import parse_json
 from structdb.loaders.skipping import file_reason, folder_reason
 from structdb.loaders.source import Problem, Source
+from structdb.loaders.tables import CSV_SUFFIXES, csv_records, parquet_records
 from structdb.textfile import UTF16_MARKS
 
 MB = 2**20
@@ -35,6 +38,7 @@ _COMPRESSED: dict[re.Pattern[bytes], Callable[[io.BufferedReader], Stream]] = {
 }
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 WORD_TEXT = re.compile(r"word/(document)\d*\.xml")
+_PARQUET = re.compile(rb"PAR1[\0-\x1f]")
 _BOM = b"\xef\xbb\xbf"
 _JSON_DOCUMENT = re.compile(rb'\[\s*\{\s*"|\{[ \t]*[\r\n]\s*"')  # an array of records, or one indented
 _JSON_START = re.compile(rb'\s*(?:\[\s*)?\{\s*"')
@@ -82,7 +86,8 @@ class _StrictMember(tarfile.TarInfo):
 class Unpacker:
     """Unpacks one file of `size` bytes."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, columns: Columns | None = None) -> None:
+        self.columns = columns or Columns()
         self.allowed = max(FREE_EXPANSION, MAX_EXPANSION * size)
         self.spent = 0
 
@@ -96,8 +101,8 @@ class Unpacker:
                 "If you trust it, unpack it and load the files.",
             )
 
-    def _spend(self, count: int) -> None:
-        self.spent += count
+    def _spend(self, size: int) -> None:
+        self.spent += size
         if self.spent > self.allowed:
             raise _Overflow
 
@@ -119,6 +124,11 @@ class Unpacker:
             yield from self._zip(name, filename, stream, layers)
         elif head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
             yield from self._tar(name, stream, layers)
+        elif _PARQUET.match(head):
+            file = stream if stream.seekable() else io.BytesIO(read_whole(stream))
+            yield from parquet_records(name, filename, file, self.columns)
+        elif filename.lower().endswith(CSV_SUFFIXES) and not _JSON_START.match(start):
+            yield from csv_records(name, filename, stream, self.columns)
         elif head.startswith(UTF16_MARKS) and _JSON_START.match(head[2:].replace(b"\0", b"")):
             recoded = Source(name, filename, read_whole(stream)).text().encode()
             yield from self._inner(name, filename, partial(io.BytesIO, recoded), layers)
@@ -211,10 +221,11 @@ def read_whole(stream: Stream) -> bytes:
 
 
 def _json_lines(name: str, filename: str, stream: io.BufferedReader) -> Found:
-    number = 0
+    number, rows = 0, count()
     while chunk := stream.readline(MAX_BYTES + 1):
         if len(chunk) > MAX_BYTES:
             number += 1
+            next(rows)
             yield Problem(f"{name}:{number}", too_large())
             while chunk and not chunk.endswith(b"\n"):
                 chunk = stream.readline(MB)
@@ -222,7 +233,7 @@ def _json_lines(name: str, filename: str, stream: io.BufferedReader) -> Found:
         for line in chunk.splitlines():
             number += 1
             if line.removeprefix(_BOM).strip():
-                yield Source(f"{name}:{number}", filename, line, record=True)
+                yield Source(f"{name}:{number}", filename, line, record=True, table=name, row=next(rows))
 
 
 def _json_records(source: Source) -> Found:
@@ -231,6 +242,5 @@ def _json_records(source: Source) -> Found:
         yield source
         return
     for number, record in enumerate(value, 1):
-        yield Source(
-            f"{source.name} record {number}", source.filename, json.dumps(record).encode(), record=True
-        )
+        name, data = f"{source.name} record {number}", json.dumps(record).encode()
+        yield Source(name, source.filename, data, record=True, table=source.name, row=number - 1)

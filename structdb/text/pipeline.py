@@ -11,7 +11,7 @@ from itertools import chain, groupby
 import numpy as np
 
 from structdb import ragged
-from structdb.document import NOT_BODY_PARAGRAPHS, NOT_BODY_SECTIONS, Document, Paragraph, Section
+from structdb.document import NOT_BODY_SECTIONS, UNSPLIT_PARAGRAPHS, Document, Paragraph, Section
 from structdb.text.columns import DocumentInfo, Paragraphs, Sections, Sentences, Tokenized
 from structdb.text.normalize import normalize
 from structdb.text.sentences import split_sentences
@@ -57,7 +57,7 @@ class _Flat:
             self._add(section, -1, "", True)
 
         whole = [
-            row[1] in NOT_BODY_PARAGRAPHS or not t for row, t in zip(self.paragraphs, self.texts, strict=True)
+            row[1] in UNSPLIT_PARAGRAPHS or not t for row, t in zip(self.paragraphs, self.texts, strict=True)
         ]
         prose = [text for text, keep in zip(self.texts, whole, strict=True) if not keep]
         split = iter(split_sentences(prose, document.language))

@@ -170,6 +170,8 @@ def test_reading_does_not_create_a_store(engine, new_target):
 @pytest.mark.parametrize("name", ["corpus.db", "link.txt"])
 def test_loading_the_stores_own_folder_keeps_the_lock(tmp_path, name):
     """Opening and closing the file in the writer's process would let a second writer in."""
+    from structdb.loaders.columns import Columns
+    from structdb.loaders.inputs import open_input
     from structdb.store.documents.loading import load
     from structdb.store.jobs import JobRunner
 
@@ -177,7 +179,8 @@ def test_loading_the_stores_own_folder_keeps_the_lock(tmp_path, name):
     store.load([])
     os.symlink(tmp_path / "corpus.db", tmp_path / "link.txt")
     with store.database.writing() as db:
-        load(JobRunner(store.database, db), [str(tmp_path), str(tmp_path / name)], "default", None, False)
+        sources, size = open_input([tmp_path, tmp_path / name], store.database.path, Columns())
+        load(JobRunner(store.database, db), sources, size, "default", None, Columns(), False)
         intruder = [
             sys.executable,
             "-c",

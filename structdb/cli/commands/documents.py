@@ -18,17 +18,29 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--collection", metavar="NAME", help="Where to put them. Default: default.")
 @click.option("--language", metavar="CODE", help="For files that do not state theirs.")
+@click.option(
+    "--column",
+    "columns",
+    metavar="ROLE=NAME",
+    multiple=True,
+    help="The field of a record or table that holds the text, summary, references, key, title, keywords "
+    "or language.",
+)
 @options.replace
 @options.workers
 @options.format_option("table", "json")
 @options.with_store
-def load(store: Store, format: str, **given: Any) -> None:
-    """Load files, folders, .zip, .tar.gz and .gz. The format is found from the content.
+def load(store: Store, format: str, columns: tuple[str, ...], **given: Any) -> None:
+    """Load files, tables, folders, .zip, .tar.gz and .gz. The format is found from the content.
 
     \b
     structdb load examples/
     """
-    report = store.load(**given)
+    named: dict[str, list[str]] = {}
+    for column in columns:
+        role, _, fields = column.partition("=")
+        named.setdefault(role.strip(), []).extend(fields.split(","))
+    report = store.load(columns=named, **given)
     note_problems(report)
     print_json(report.counts()) if format == "json" else click.echo(report)
     raise SystemExit(1 if report.refused else 0)

@@ -17,8 +17,6 @@ def read(source: Source, language: str | None) -> Parts:
     text, filename = source.text(), source.filename
     if not text.strip():
         raise BadInput("the file is empty.")
-    if source.suffix in (".csv", ".tsv"):
-        raise BadInput("a data table. Save its rows as JSON Lines, with a text and a summary field.")
     named_markdown = source.suffix in MARKDOWN_SUFFIXES
     marked_up = _FRONT_MATTER.match(text) or (named_markdown and _ATX_HEADING.search(text))
     if not marked_up and summaries.looks_like_summary(text):

@@ -1,16 +1,19 @@
-"""Files to a store, in batches."""
+"""Files and tables to a store, in batches."""
 
 from __future__ import annotations
 
 import gc
-from collections.abc import Container, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from dataclasses import replace as with_fields
 from typing import NamedTuple
 
 from structdb import progress
 from structdb.document import Document
-from structdb.loaders import READER_VERSION, Problem, Source, read_parts, total_size, walk
+from structdb.loaders import READER_VERSION, Problem, Source, read_parts
+from structdb.loaders.columns import Columns
 from structdb.loaders.keys import is_fallback_key
 from structdb.store.documents.derived import derive
 from structdb.store.documents.reloading import (
@@ -19,6 +22,7 @@ from structdb.store.documents.reloading import (
     KnownSource,
     identity,
     known_sources,
+    row_place,
     source_hash,
     source_place,
     store_batch,
@@ -42,12 +46,14 @@ class LoadReport:
     skipped: list[Problem] = field(default_factory=list)
     refused: list[Problem] = field(default_factory=list)
     tokens: int = 0
+    read_as: Counter[str] = field(default_factory=Counter)  # records, by how their fields were understood
 
     def note(self, problem: Problem) -> None:
         (self.refused if problem.refused else self.skipped).append(problem)
 
     def counts(self) -> dict[str, int]:
-        return {name: value if isinstance(value, int) else len(value) for name, value in vars(self).items()}
+        sizes = {name: len(value) for name, value in vars(self).items() if isinstance(value, list)}
+        return sizes | {"tokens": self.tokens}
 
     def __repr__(self) -> str:
         counts = self.counts()
@@ -56,7 +62,8 @@ class LoadReport:
             for name in ("replaced", "unchanged", "skipped", "refused")
             if counts[name]
         )
-        return f"{counts['loaded']:,} loaded ({self.tokens:,} tokens){rest}."
+        ways = "".join(f"\nRead {count:,} with {way}." for way, count in self.read_as.most_common())
+        return f"{counts['loaded']:,} loaded ({self.tokens:,} tokens){rest}.{ways}"
 
 
 @contextmanager
@@ -94,6 +101,7 @@ class _Batch:
     decided: list[_Decided] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     weight: int = 0
+    read_as: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
@@ -122,10 +130,12 @@ class _LoadJob:
                 len(parts),
                 READER_VERSION,
             )
-            info.source_place = given.place if is_fallback_key(info.key, given.source.filename) else None
+            place = given.place if is_fallback_key(info.key, given.source.filename) else None
+            info.source_place = row_place(given.source) or place
             derive(document)
             incoming.append(Incoming(document, name, given.place, name not in partly_read))
-        return _Batch([], incoming, batch.decided, problems, batch.weight)
+        read_as = Counter(document.read_as for document, *_ in found if document.read_as)
+        return _Batch([], incoming, batch.decided, problems, batch.weight, read_as)
 
     def write(self, db: Connection, batch: _Batch) -> _Batch:
         # Only the command itself knows what its earlier batches stored, which must not be replaced.
@@ -137,11 +147,11 @@ class _LoadJob:
             _Decided(name, document.info.key, document.info.language, outcome, len(document.tokens))
             for (document, name, *_), outcome in zip(batch.incoming, outcomes, strict=True)
         ]
-        return _Batch([], [], batch.decided + decided, batch.problems, batch.weight)
+        return _Batch([], [], batch.decided + decided, batch.problems, batch.weight, batch.read_as)
 
 
 def _batches(
-    sources: Iterator[Source | Problem], language: str | None, known: dict[str, KnownSource]
+    sources: Iterable[Source | Problem], language: str | None, columns: Columns, known: dict[str, KnownSource]
 ) -> Iterator[_Batch]:
     batch, size = _Batch(), 0
     for source in sources:
@@ -149,8 +159,10 @@ def _batches(
         if isinstance(source, Problem):
             batch.problems.append(source)
             continue
+        if columns.named:
+            source = with_fields(source, columns=columns)
         given = _Input(source, source_hash(source, language), source_place(source))
-        if (stored := known.get(given.hash)) and stored.place in (None, given.place):
+        if (stored := known.get(given.hash)) and stored.place in (None, given.place, row_place(source)):
             batch.decided += (_Decided(source.name, *own, Outcome.UNCHANGED) for own in stored.documents)
             continue
         batch.inputs.append(given)
@@ -163,6 +175,7 @@ def _batches(
 
 
 def _add_to_report(report: LoadReport, batch: _Batch, taken: dict[Identity, str]) -> None:
+    report.read_as += batch.read_as
     for problem in batch.problems:
         report.note(problem)
     for name, key, language, outcome, tokens in batch.decided:
@@ -183,13 +196,20 @@ def _add_to_report(report: LoadReport, batch: _Batch, taken: dict[Identity, str]
 
 
 def load(
-    runner: JobRunner, paths: Sequence[str], collection: str, language: str | None, replace: bool
+    runner: JobRunner,
+    sources: Iterable[Source | Problem],
+    size: int,
+    collection: str,
+    language: str | None,
+    columns: Columns,
+    replace: bool,
 ) -> LoadReport:
+    """`size` is what the sources' weights add up to."""
     job, report = _LoadJob(collection, language, replace), LoadReport()
     known = {} if replace else known_sources(runner.db, collection)
     taken: dict[Identity, str] = {}  # with the name of the input that gave each
-    with progress.bar("Loading", total_size(paths)) as advance:
-        for batch in runner.run(job, _batches(walk(paths, runner.database.path), language, known)):
+    with progress.bar("Loading", size) as advance:
+        for batch in runner.run(job, _batches(sources, language, columns, known)):
             _add_to_report(report, job.store(runner.db, batch, taken), taken)
             advance(batch.weight)
     prune(runner.db)

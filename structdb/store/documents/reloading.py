@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import replace as with_fields
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from structdb.loaders import READER_VERSION, Source
@@ -56,15 +57,25 @@ _SELECT = f"SELECT d.{', '.join(_Stored._fields)} FROM document d JOIN origin o 
 
 def source_hash(source: Source, language: str | None) -> str:
     digest = hashlib.sha1(repr((*_SALT, source.filename, language)).encode(), usedforsecurity=False)
+    if source.record and (source.row_key or source.columns.named):
+        digest.update(repr((source.row_key, source.columns.named)).encode())
     digest.update(source.data)
     return digest.hexdigest()
 
 
 def source_place(source: Source) -> str | None:
     """Stands for a file's full path, which a store that is passed on should not give away."""
-    if source.record:
-        return None
-    return hashlib.sha256(os.fsencode(os.path.realpath(source.name))).hexdigest()[:32]
+    return None if source.record else _path_hash(source.name)
+
+
+def row_place(source: Source) -> str | None:
+    """Stands for a record's table and its row there, so that other files can be matched by row."""
+    return f"{_path_hash(source.table)}:{source.row}" if source.table else None
+
+
+@lru_cache(maxsize=1)
+def _path_hash(path: str) -> str:
+    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
 
 
 def identity(key: str, language: str) -> Identity:
@@ -98,8 +109,12 @@ def store_batch(
         if plan.confirmed:
             confirmed = in_ranges("document_id", plan.confirmed)
             db.rows(f"UPDATE origin SET reader_version = ? WHERE {confirmed}", READER_VERSION)
-        for document_id, place in plan.moved.items():
-            db.rows("UPDATE origin SET source_place = ? WHERE document_id = ?", place, document_id)
+        if plan.moved:
+            db.rows(
+                "UPDATE origin SET source_place = split_part(value, ' ', 2) FROM wanted "
+                "WHERE document_id = CAST(split_part(value, ' ', 1) AS INTEGER)",
+                wanted=strings([f"{id_} {place}" for id_, place in plan.moved.items()]),
+            )
     return outcomes
 
 
