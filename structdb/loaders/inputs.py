@@ -26,7 +26,7 @@ def open_input(given: object, store: Path | None, columns: Columns) -> tuple[Sou
     if isinstance(given, Iterable) and not is_table:
         first, rest = _peek(given)
         if not first or isinstance(first[0], str | PathLike):
-            paths = listed(rest)  # type: ignore[arg-type]
+            paths = listed(rest)
             return _files(paths, store, columns), total_size(paths)
         given = given if hasattr(given, "split") else rest
     # A table without a text is refused before a store is made.

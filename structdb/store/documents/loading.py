@@ -182,7 +182,7 @@ def _add_to_report(report: LoadReport, batch: _Batch, taken: dict[Identity, str]
         own = identity(key, language)
         if outcome is not Outcome.CONFLICT:
             taken.setdefault(own, name)
-            getattr(report, outcome.value).append((key, language))
+            getattr(report, outcome.value).append(own if own[0] == key else (key, language))
             report.tokens += 0 if outcome is Outcome.UNCHANGED else tokens
             continue
         cause = (
