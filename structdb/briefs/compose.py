@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from structdb.briefs.acts import names
+from structdb.briefs.acts.amounts import sets_fine
 from structdb.briefs.acts.articles import own_articles, references, unit_of_sentence
 from structdb.briefs.acts.clauses import key_dates
 from structdb.briefs.brief import Brief
@@ -37,7 +38,7 @@ _NEEDS = {
     "conclusion": "states_conclusion",
 }
 _CONSOLIDATION = re.compile(r"0\d{4}[A-Z]\S+-\d{8}")
-_MOST_PLACES = 8
+_MOST_PLACES = 10
 _MOST_TITLES = 4
 _SHORT_ACT = 4  # articles
 
@@ -108,7 +109,9 @@ def _left_out(view: DocumentView, excerpts: Excerpts, heading: str) -> list[str]
         )
         return [says(view.language, "see_also", places=", ".join(titled) + " …").removesuffix(".")]
     if len(places) > _MOST_PLACES:
-        places = list(dict.fromkeys(path.partition("(")[0] for path in places))
+        begun = {path.partition("(")[0] for path in shown}
+        outer = (path if path.partition("(")[0] in begun else path.partition("(")[0] for path in places)
+        places = list(dict.fromkeys(outer))
     if len(places) > _MOST_PLACES:
         places[_MOST_PLACES:] = [says(view.language, "and_more", count=len(places) - _MOST_PLACES)]
     return [says(view.language, "see_also", places=", ".join(places))]
@@ -148,7 +151,7 @@ def _passage(view: DocumentView, group: Units, heading: str) -> Passage:
         depths.append(depth)
         if at and units[at - 1] == unit - 1 and lists.first[unit] < unit:
             joined.add(at)
-    if heading == "amounts":
+    if heading == "amounts" and sets_fine(view, group):
         sentences[-1] = _with_cited_titles(view, sentences)
     caption = sentences[0].heading if heading in ("rules", "amounts") else None
     return Passage(caption or "", sentences, depths, frozenset(joined))

@@ -219,3 +219,16 @@ def test_whatever_an_act_is_made_of_all_that_is_quoted_is_in_it(lines):
     for part in make_brief(act(*lines)).parts:
         assert part.sentences or part.notes
         assert all(any(sentence.text in line for line in (*lines, "On kites")) for sentence in part.sentences)
+
+
+def test_a_sum_is_not_quoted_from_among_conditions_that_are_left_out():
+    points = [f"({letter}) the kite {'has a whole sail and ' * 12}flies;" for letter in "abc"]
+    lead_in = "Aid shall be paid only if all of the following conditions are met:"
+    brief = make_brief(act(*KITES[:3], "## Article 2: Aid", lead_in, *points, "(d) it costs under EUR 90."))
+    assert (brief["amounts"].sentences, brief["amounts"].notes) == ([], ["Not quoted here: Article 2(d)."])
+
+
+def test_exclusions_too_long_to_quote_are_announced():
+    points = [f"({letter}) kites that {'have a paper sail and ' * 20}fly;" for letter in "abcdef"]
+    brief = make_brief(act(*KITES[:7], "2. This Regulation does not apply to the following:", *points))
+    assert brief["scope"].sentences[-1].marked.endswith("does not apply to the following: [… 6 more points]")

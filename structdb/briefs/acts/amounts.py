@@ -14,15 +14,17 @@ from structdb.briefs.excerpts import (
     Units,
     importance,
     lowered,
+    whole,
     with_paragraph,
     without_points,
     word_count,
 )
 from structdb.briefs.wording import cue
 from structdb.law.wording import Wording
-from structdb.metrics.document_view import DocumentView
+from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.wording import phrase
 
 WORDS = 280
 _FINE_WORDS = 190
@@ -51,33 +53,53 @@ def amounts(view: DocumentView) -> Excerpts:
     for fine in sorted(fines, key=lambda one: -one.euros)[:1]:
         if fine.euros and fine.unit not in found.units:
             found.add(view, _quoted(view, fine.unit, _CLAUSE_WORDS))
-    for unit in _prison_terms(view)[:3] + ([] if fines else _penalty_clauses(view)):
+    for unit in _prison_terms(view)[:3] or ([] if fines else _penalty_clauses(view)):
         found.add(view, _quoted(view, unit, _CLAUSE_WORDS), WORDS)
     others = sorted((one for one in sums if not one.is_fine), key=lambda one: -_weight(view, one))
     for one in fines + others:
         shown = [other for other in fines if other.unit in found.units]
         repeats = one.is_fine and any((other.euros, other.share) == (one.euros, one.share) for other in shown)
         is_enough = one.is_fine and len(shown) >= _MOST_FINES
-        if repeats or is_enough or not found.add(view, _quoted(view, one.unit, _AMOUNT_WORDS), WORDS):
+        units = _quoted(view, one.unit, _AMOUNT_WORDS)
+        if repeats or is_enough or not _is_sound(view, one, units) or not found.add(view, units, WORDS):
             found.left_out.append(one.unit)
     # A percentage beside a sum mostly reduces or raises it.
     for article in dict.fromkeys(one.article for one in others if one.unit in found.units):
         found.left_out += [head for head in article.heads if _PERCENT.search(view.text[head])]
     annexed = np.flatnonzero(view.within("annex") >= 0).tolist()
-    found.left_out += [unit for unit in annexed if _highest_sum(lowered(view)[unit], view.language)]
+    firsts = {
+        view.top_section[unit]: unit
+        for unit in reversed(annexed)
+        if _highest_sum(lowered(view)[unit], view.language)
+    }
+    found.left_out += sorted(firsts.values())
     return found
 
 
 def _quoted(view: DocumentView, unit: int, words: int) -> Units:
     """Whole if it fits. A long list of sanctions gives only the point with the figure, and its own points."""
-    if word_count(view, units := with_paragraph(view, unit, _PARAGRAPH_WORDS)) <= words:
-        return units
+    units = with_paragraph(view, unit, _PARAGRAPH_WORDS)
+    for longer in (tuple(sorted({*units, *whole(view, lists_of(view).first[unit])})), units):
+        if word_count(view, longer) <= words:
+            return longer
     own = with_lead_ins(view, range(unit, lists_of(view).last[unit] + 1))
     return tuple(own) if word_count(view, own) <= words else without_points(view, unit) or tuple(own)
 
 
+def _is_sound(view: DocumentView, amount: _Amount, units: Units) -> bool:
+    """One sanction, amendment or exclusion is true without the others. One condition or step is not."""
+    if amount.is_fine or amount.article.amends:
+        return True
+    if cue(view.language, "depends").search(lowered(view)[units[0]]):
+        return False
+    if set(whole(view, amount.unit)) <= set(units):
+        return True
+    return bool(phrase(view.language, "exception").search(lowered(view)[units[0]])) or units == (amount.unit,)
+
+
 def _weight(view: DocumentView, amount: _Amount) -> float:
-    return importance(view)[amount.unit] + bool(cue(view.language, "payments").search(amount.article.title))
+    titled = sum(bool(cue(view.language, name).search(amount.article.title)) for name in ("payments", "rule"))
+    return float(importance(view)[amount.unit]) + titled
 
 
 def _own_units(view: DocumentView) -> list[tuple[int, Article]]:
@@ -91,6 +113,11 @@ def _own_units(view: DocumentView) -> list[tuple[int, Article]]:
     ]
 
 
+def sets_fine(view: DocumentView, units: Units) -> bool:
+    return any(one.is_fine and one.unit in units for one in _amounts(view))
+
+
+@once_per_view
 def _amounts(view: DocumentView) -> list[_Amount]:
     language, found = view.language, []
     turnover, daily, fine = (cue(language, name) for name in ("turnover", "daily", "fine"))
@@ -102,7 +129,8 @@ def _amounts(view: DocumentView) -> list[_Amount]:
             continue
         context = " ".join(lowered(view)[other] for other in with_lead_ins(view, [unit]))
         is_fine = bool(fine.search(context)) or "penalties" in article.topics
-        if euros or is_fine:
+        is_aside = "procedure" in article.topics and not cue(language, "payments").search(article.title)
+        if is_fine or (euros and not is_aside):
             share = max(shares) if shares and not daily.search(text) else 0
             found.append(_Amount(unit, article, euros, share, is_fine))
     return found
@@ -157,4 +185,6 @@ def _penalty_clauses(view: DocumentView) -> list[int]:
         for head in article.heads
         if sets_penalties.search(lowered(view)[head])
     ]
-    return worded[:1] or [head for article in titled[-1:] for head in article.heads[:1]]
+    return [int(lists_of(view).first[head]) for head in worded[:1]] + worded[:1] or [
+        head for article in sorted(titled, key=lambda one: len(one.title))[:1] for head in article.heads[:1]
+    ]

@@ -39,13 +39,16 @@ def own_articles(view: DocumentView) -> list[Article]:
         for first, end in pairwise(ragged.run_starts(article).tolist())
         if article[first] >= 0 and ids[article[first]].startswith("art_")
     ]
+    is_amending = bool(amending_articles(view).any()) and (
+        "quote" in view.kind or any(row.relation == "amends" for row in references(view))
+    )
     found = []
     for at, units in enumerate(runs):
         section = int(article[units[0]])
         title = (view.document.sections.title[section] or "").lower()
         heads = [unit for unit in units if lists_of(view).lead_in[unit] < 0]
         topics = _topics(view, units[0], title, at, len(runs) - at)
-        amends = bool(amending_articles(view)[units[0]])
+        amends = is_amending and bool(amending_articles(view)[units[0]])
         found.append(Article(section, ids[section], title, units, heads, frozenset(topics), amends))
     return found
 

@@ -24,7 +24,6 @@ from structdb.briefs.excerpts import (
 from structdb.briefs.wording import cue
 from structdb.law.provisions import article_of, provision_ids
 from structdb.metrics.document_view import DocumentView
-from structdb.summarizers.context.amendments import amending_articles
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import is_quotable, may_be_shortened, passage
@@ -36,7 +35,7 @@ _RULE_WORDS = 130
 _LONG_RULE_WORDS = 240  # for the weightiest rules, and those of a short act
 _LONG_RULES = 3
 _NAMED = 12  # so many of the weightiest articles are named if they are not quoted
-_SOME_POINTS = 120  # words of a long list whose points each stand alone
+_SOME_POINTS = 140  # words of a long list whose points each stand alone
 _LONG_LIST = 5  # points
 _TELLING_LEAD_IN = 22  # words, from which a lead-in says something without its list
 _QUALIFIER_WORDS = 45  # an exception that is no longer is quoted, and not only pointed to
@@ -106,7 +105,8 @@ def rules(view: DocumentView, taken: set[int], words: int = WORDS) -> Excerpts:
 
 def changes(view: DocumentView, taken: set[int]) -> Excerpts:
     """An amending act's weightiest instructions, each with the text that it puts in, or with its start."""
-    amending, lists, found = np.flatnonzero(amending_articles(view)).tolist(), lists_of(view), Excerpts()
+    amending = [unit for article in own_articles(view) if article.amends for unit in article.units]
+    lists, found = lists_of(view), Excerpts()
     if found.add(view, tuple(amending), WORDS):
         return found.by_section(view)
     formality, official = cue(view.language, "formality"), cue(view.language, "official")
@@ -184,12 +184,22 @@ def _part_of_list(view: DocumentView, lead_in: int) -> Units:
     forbids = cue(view.language, "forbids").search(lowered(view)[lead_in])
     found = Excerpts()
     if alone and len(points) >= _LONG_LIST and (forbids or may_be_shortened(view, lead_in)):
-        for point in points:
-            own = range(point, lists_of(view).last[point] + 1)
+        # Prohibitions are of equal rank, so the shortest show the most of them.
+        for point in (
+            sorted(points, key=lambda point: view.length[point : _end_of_point(view, point)].sum())
+            if forbids
+            else points
+        ):
+            own = range(point, _end_of_point(view, point))
             found.add(view, tuple(with_lead_ins(view, own)), _SOME_POINTS + view.length[lead_in])
     if found.groups and (forbids or view.length[lead_in] < _TELLING_LEAD_IN):
         return found.groups[0]
     return alone if forbids or view.length[lead_in] >= _TELLING_LEAD_IN else ()
+
+
+def _end_of_point(view: DocumentView, point: int) -> int:
+    """The unit after a point's last sentence and its sub-points."""
+    return int(lists_of(view).last[view.paragraph == view.paragraph[point]].max()) + 1
 
 
 def _next_rule(view: DocumentView, rule: _Rule, taken: set[int]) -> Iterator[_Rule]:

@@ -20,7 +20,7 @@ from structdb.briefs.excerpts import (
 from structdb.briefs.wording import cue
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.amendments import recounts_old_law
-from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.lists import has_label, lists_of
 from structdb.summarizers.context.passages import is_quotable
 from structdb.summarizers.context.wording import openings, phrase
 
@@ -72,7 +72,8 @@ def scope(view: DocumentView) -> Excerpts:
     clauses = [
         unit
         for unit in _scope_clauses(view)
-        if lists_of(view).first[unit] == unit or states_scope.search(lowered(view)[unit])
+        # A later subparagraph leans on the first, unless it names the act.
+        if _opens_provision(view, unit) or states_scope.search(lowered(view)[unit])
     ]
     covering, excluding, others = (
         [unit for unit in clauses if _effect(view, unit) == effect]
@@ -87,16 +88,48 @@ def scope(view: DocumentView) -> Excerpts:
     for unit in firsts or (covering or excluding or clauses)[:1]:
         if not found.add(view, with_paragraph(view, unit, _PARAGRAPH_WORDS), _FIRST_SCOPE_WORDS):
             found.add(view, without_points(view, unit))
-    room = max(SCOPE_WORDS, word_count(view, found.units) + _EXCLUSION_WORDS)
+    # The act's own exclusions are never passed over in silence.
+    for unit in [unit for unit in excluding if states_scope.search(lowered(view)[unit])][:1]:
+        if not found.add(view, whole(view, unit), _FIRST_SCOPE_WORDS) and unit in lists_of(view).points:
+            found.add(view, without_points(view, unit))
+    room = max(
+        SCOPE_WORDS,
+        min(word_count(view, found.units), _FIRST_SCOPE_WORDS - _EXCLUSION_WORDS) + _EXCLUSION_WORDS,
+    )
+    stated = [unit for unit in covering if states_scope.search(lowered(view)[unit])]
     shortest = sorted(excluding, key=lambda unit: word_count(view, whole(view, unit)))
-    for unit in dict.fromkeys([*excluding[:1], *covering[:3], *others[:2], *shortest, *covering]):
+    for unit in dict.fromkeys(
+        [
+            *stated[:3],
+            *excluding[:1],
+            *shortest[:2],
+            *others[: 0 if stated else 2],
+            *covering[:2],
+            *shortest,
+            *covering,
+        ]
+    ):
         # "It shall also apply" needs the clause before it.
-        earlier = [other for other in covering if other < unit and view.section[other] == view.section[unit]]
+        earlier = [
+            other
+            for other in stated or covering
+            if other < unit and view.section[other] == view.section[unit]
+        ]
         if unit in excluding or found.units.issuperset(earlier):
             found.add(view, with_paragraph(view, unit, _PARAGRAPH_WORDS), room)
     exclusions = [a.units[0] for a in own_articles(view) if "exclusions" in a.topics and not a.amends]
     found.left_out = clauses + exclusions
     return found.by_section(view)
+
+
+def _opens_provision(view: DocumentView, unit: int) -> bool:
+    """In an article without numbered paragraphs, each paragraph does."""
+    if lists_of(view).first[unit] != unit:
+        return False
+    return (
+        has_label(view)[unit]
+        or not (has_label(view) & (view.kind == "text"))[view.section == view.section[unit]].any()
+    )
 
 
 def _effect(view: DocumentView, unit: int) -> str:
@@ -106,7 +139,8 @@ def _effect(view: DocumentView, unit: int) -> str:
         return "excludes"
     if cue(language, "states_scope").search(text):
         return "covers"
-    if cue(language, "saving").search(text):
+    paragraph = np.flatnonzero(view.paragraph == view.paragraph[unit]).tolist()
+    if any(cue(language, "saving").search(lowered(view)[other]) for other in paragraph):
         return "saves"
     return "covers" if phrase(language, "applies").search(openings(view)[unit]) else "other"
 
