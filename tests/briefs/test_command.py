@@ -9,6 +9,8 @@ import pytest
 
 import structdb
 from structdb.briefs.compose import make_brief
+from structdb.briefs.wording import cue
+from structdb.text.language import LANGUAGES
 from tests.documents import view_of
 
 
@@ -82,3 +84,14 @@ def test_real_briefs_have_what_their_readers_look_for(corpus, name, expected):
     for heading, phrases in expected.items():
         quoted = " ".join(" ".join(sentence.text for sentence in brief[heading].sentences).split())
         assert [phrase for phrase in phrases if phrase not in quoted] == []
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_languages_cues_find_the_titles_of_a_real_act(corpus, language):
+    page = lxml.html.fromstring(
+        (corpus / f"eurlex/languages/gdpr-headings/toc_{language}.html").read_text("utf-8")
+    )
+    titles = [" ".join(text.lower().split()) for text in page.itertext()]
+    topics = ("purpose", "definitions", "penalties", "dates", "changes", "procedure", "rule")
+    assert [name for name in topics if not any(map(cue(language, name).search, titles))] == []

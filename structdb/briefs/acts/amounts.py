@@ -65,7 +65,9 @@ def amounts(view: DocumentView) -> Excerpts:
             found.left_out.append(one.unit)
     # A percentage beside a sum mostly reduces or raises it.
     for article in dict.fromkeys(one.article for one in others if one.unit in found.units):
-        found.left_out += [head for head in article.heads if _PERCENT.search(view.text[head])]
+        for head in (head for head in article.heads if _PERCENT.search(view.text[head])):
+            if not found.add(view, whole(view, head), WORDS):
+                found.left_out.append(head)
     annexed = np.flatnonzero(view.within("annex") >= 0).tolist()
     firsts = {
         view.top_section[unit]: unit

@@ -22,6 +22,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.amendments import recounts_old_law
 from structdb.summarizers.context.lists import has_label, lists_of
 from structdb.summarizers.context.passages import is_quotable
+from structdb.summarizers.context.pointers import qualifiers
 from structdb.summarizers.context.wording import openings, phrase
 
 PURPOSE_WORDS = 130
@@ -88,6 +89,10 @@ def scope(view: DocumentView) -> Excerpts:
     for unit in firsts or (covering or excluding or clauses)[:1]:
         if not found.add(view, with_paragraph(view, unit, _PARAGRAPH_WORDS), _FIRST_SCOPE_WORDS):
             found.add(view, without_points(view, unit))
+    for unit in sorted(found.units):
+        for qualifier in qualifiers(view, unit):
+            if qualifier.kind == "Conditions":
+                found.add(view, whole(view, qualifier.unit), _FIRST_SCOPE_WORDS)
     # The act's own exclusions are never passed over in silence.
     for unit in [unit for unit in excluding if states_scope.search(lowered(view)[unit])][:1]:
         if not found.add(view, whole(view, unit), _FIRST_SCOPE_WORDS) and unit in lists_of(view).points:

@@ -26,7 +26,7 @@ def _item(line: Line) -> str:
         return f"{'  ' * line.depth}- *{_escaped(line.text)}*"
     words = (
         f"**{_escaped(line.caption)}{':' * bool(line.text)}**" if line.caption else "",
-        _escaped(f"{line.label} {line.text}".strip()),
+        _escaped(f"{line.label.strip('-–—•')} {line.text}".strip()),
         _escaped(f"[{line.place}]") if line.place else "",
         *(f"*{_escaped(mark)}*" for mark in line.marks),
     )
