@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from structdb.law.references.marks import lexicon
+from structdb.loaders.eurlex.celex import celex_from_number
 
 # These patterns are over marks.
 _ISSUERS = r"(?:[op]?g?j(?:[&opg]{0,3}j){0,5})?"
@@ -15,9 +16,6 @@ CITATION_NUMBER_FIRST = rf"{_BEFORE_NUMBER}k(?:(?:,|&)g?{_BEFORE_NUMBER}k){{0,60
 
 _TYPES = {"f": "F", "r": "R", "l": "L", "d": "D", "h": "H", "q": "E"}
 _FIGURES = re.compile(r"(\D*)(\d+)/(\d+)(?:/(\w+))?")
-_UNION = {"EU", "UE", "ЕС"}
-_COAL_AND_STEEL = {"ECSC", "CECA", "EGKS", "ЕОВС"}
-_RENUMBERED = 2015  # from this year on, all acts are numbered year first
 
 
 def cited_work(text: str, language: str = "en") -> str | None:
@@ -42,32 +40,6 @@ def work_keys(tokens: tuple[str, ...], marks: str) -> list[str | None]:
         sign, first, second, suffix = figures.groups()
         has_sign = bool(sign) or not set("NPTv").isdisjoint(marks[start:at])
         community = suffix or ("c" in marks[start:at] and tokens[marks.index("c", start)]) or ""
-        keys.append(_work_key(letter, first, second, has_sign, community, "(" in marks[:at]))
+        keys.append(celex_from_number(letter, first, second, community, has_sign, "(" in marks[:at]))
         start = at + 1
     return keys
-
-
-def _work_key(
-    letter: str, first: str, second: str, has_sign: bool, community: str, bracketed: bool
-) -> str | None:
-    leading, trailing = _year(first), _year(second)
-    if trailing and (trailing >= _RENUMBERED or (community in _UNION and trailing < 2009)):
-        trailing = None
-    if letter == "R":
-        recent = leading is not None and leading >= _RENUMBERED
-        year_last = not recent or (trailing and (has_sign or (community and not bracketed)))
-    elif (letter == "E" and not community) or (letter == "D" and not community and (has_sign or not leading)):
-        return None  # "Decision No 1/95" is one of a joint body
-    else:
-        year_last = trailing and (not leading or (has_sign and letter in "DH"))
-    year, serial = (trailing, first) if year_last else (leading, second)
-    if not year or (letter == "L" and year_last):
-        return None
-    if letter == "D" and year_last and community in _COAL_AND_STEEL:
-        letter = "S"
-    return f"3{year}{letter}{int(serial):04d}"
-
-
-def _year(digits: str) -> int | None:
-    year = int(digits) + (1900 if len(digits) == 2 else 0)
-    return year if 1952 <= year <= 2099 else None

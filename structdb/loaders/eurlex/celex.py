@@ -19,6 +19,9 @@ _SECTORS = {"A": "2", "P": "2", "X": "4"}  # agreements, acts of joint assemblie
 _NUMBER = re.compile(r"(?<![\d/])(\d{1,4})/(\d{1,4})(?:/([^\W\d]{2,}))?(?![\d/])")
 _LAST_NUMBER = re.compile(r"\((\d{2,4})/(\d{1,4})/([^\W\d]{2,})(?:, [^\W\d]+)*\)$")
 _BEFORE_NUMBER = 120  # characters of a title in which the act names its own type and number
+_UNION = {"EU", "UE", "ЕС"}
+_COAL_AND_STEEL = {"ECSC", "CECA", "EGKS", "ЕОВС"}
+_RENUMBERED = 2015  # from this year on, all acts are numbered year first
 
 
 class Eli(NamedTuple):
@@ -104,18 +107,35 @@ def celex_from_title(title: str, language: str) -> str | None:
         named = not kind[0].isupper() and re.search(r"[^\W\d]{5}", issuer) and issuer.split()[0].isupper()
         if dated or named or len(issuer.split()) > 5 or (number.start() < kind.start() and number.start()):
             return None
-    letter, (first, second, community) = str(kind.lastgroup), number.groups()
-    # "No 261/2004" puts the year last; "2004/38/EC" and, since 2015, "(EU) 2016/679" put it first.
-    old_regulation = letter == "R" and not (len(first) == 4 and int(first) >= 2015)
-    year_last = old_regulation or words.number_sign.search(before) is not None
-    if letter == "R" and words.number_first and len(second) == 4 and 1999 <= int(second) < 2015:
-        year_last = True
-    year, serial = (second, first) if year_last else (first, second)
-    if _year(year) is None:
-        year, serial = serial, year
-    if _year(year) is None or (letter == "D" and year_last and not community):
+    first, second, community = number.groups()
+    has_sign = words.number_sign.search(before) is not None
+    return celex_from_number(str(kind.lastgroup), first, second, community or "", has_sign, "(" in before)
+
+
+def celex_from_number(
+    letter: str, first: str, second: str, community: str, has_sign: bool, bracketed: bool
+) -> str | None:
+    """The act of this type that is numbered first/second. None if no series of the Union has that number.
+
+    "No 261/2004" puts the year last; "2004/38/EC" and, since 2015, "(EU) 2016/679" put it first.
+    `has_sign`: "No" stands before the number. `bracketed`: so does the community, as in "(EC)".
+    """
+    leading, trailing = _year(first), _year(second)
+    if trailing and (trailing >= _RENUMBERED or (community in _UNION and trailing < 2009)):
+        trailing = None
+    if letter == "R":
+        recent = leading is not None and leading >= _RENUMBERED
+        year_last = not recent or (trailing and (has_sign or (community and not bracketed)))
+    elif not community and (letter == "E" or (letter == "D" and (has_sign or not leading))):
+        return None  # "Decision No 1/95" is one of a joint body
+    else:
+        year_last = trailing and (not leading or (has_sign and letter in "DH"))
+    year, serial = (trailing, first) if year_last else (leading, second)
+    if not year or (letter == "L" and year_last):
         return None
-    return f"3{_year(year)}{letter}{int(serial):04d}"
+    if letter == "D" and year_last and community in _COAL_AND_STEEL:
+        letter = "S"
+    return f"3{year}{letter}{int(serial):04d}"
 
 
 def _own_part(title: str, type_end: int) -> int:
