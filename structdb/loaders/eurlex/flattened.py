@@ -76,7 +76,8 @@ def _break_at_articles(line: str, pattern: re.Pattern[str]) -> str:
             start -= 1
         elif _IN_SENTENCE.search(before):
             # Only a heading's name, which ends without a full stop, can stand before an article.
-            if not expected or after[:1] == "(" or (match["stop"] and _CITES.search(before)):
+            is_cited = match["stop"] and (not last or _CITES.search(before))
+            if not expected or after[:1] == "(" or is_cited:
                 continue
             last = number
         elif expected or last < number <= last + 3 or number == 1:
@@ -100,10 +101,10 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
 
     article, conjunction, opener = exactly("article"), exactly("conjunctions"), exactly("openers")
     division = f"{capitals('part', 'title', 'chapter', 'section')}|{exactly('section', 'chapter')}"
-    number = r"(?:[IVX]{1,5}|\d{1,2}|[A-H])"
+    number = r"(?:(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?<=[IVX])|\d{1,2}|[A-H])"
     # With the number in each alternative, all start with a letter that the search can skip to.
     numbered_division = "|".join(rf"{word}\ {number}" for word in division.split("|"))
-    annex = "|".join(rf"{word}(?:\ {number})?" for word in capitals("annex").split("|"))
+    annex = "|".join(rf"{word}(?:\ {number}(?:\ [A-H](?=\ *$))?)?" for word in capitals("annex").split("|"))
     formula = rf"{capitals('enacting')}|{exactly('done')}"
     preamble = rf"{exactly('citation')}|{exactly('whereas')}"
     label = rf"{_QUOTE}(?:{_POINT}\ *(?!(?:{conjunction})\ \()[^\s,.;)]|[-—]\ )"
@@ -115,7 +116,7 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
               | \ +\(a\)\  | \(a\)\ [{_UP}] | (?P<stop>\.\ *[{_UP}\"'(]))""",
         "roman article": rf"""(?:{article})\ [IVX]{{1,6}}(?=[{_UP}][{_LOW}]|\ ?1\.\ [{_UP}]|A\ [{_LOW}])""",
         "division": rf"""(?:{numbered_division}|{annex})
-            (?=\ *(?:[{_UP}][{_LOW}])|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |\ *$)""",
+            (?=\ *(?:[{_UP}][{_LOW}])|\ +[{_UP}]{{2}}|(?![IVX]+\b|ES\b)[{_UP}]{{3}}|\ *1\.\ |A\.\ |\ *$)""",
         # Each starts with the mark that ends a line, which lets the search skip from mark to mark.
         "stop": rf"""[.:;,](?:
               (?<=[:;])\ *(?:(?:{conjunction})\ *)?(?={label}|{_NUMBERED})

@@ -10,6 +10,8 @@ _CALL = re.compile(r"\((\d{1,3})\)")
 _BRACKETED_CALL = re.compile(r" ?(?<!\n)\[(?:\d{1,3}|\*+)\]")  # no list label looks like this
 # The Official Journal sets two spaces after a footnote's number, and three after a paragraph's.
 _TYPESET_NOTE = re.compile(r"\n\((?:\d{1,3}|\*+\d*)\)[ \xa0]\xa0(?![ \xa0])[^\n]*")
+# A note within quoted text carries the marks that end the quotation, and then a stray one.
+_QUOTED_NOTE = re.compile(r'\n\((?:\d{1,3}|\*+\d*)\)[ \xa0]{2}(\S[^\n]*?)(\.?[’”»][.;]?)?"(?=\n)')
 # Flattening can leave the notes from the foot of a page in the middle of a sentence or list.
 _TEXT_RESUMES = re.compile(r"\bp\. ?[\d/]+\. (?=- |[a-z])")
 _LONGEST_PARAGRAPH = 5000
@@ -18,6 +20,9 @@ _ARTICLE_NUMBER = re.compile(r"(?<![\d/.])\d{1,3}[a-z]{0,2}(?: ?\(\w{1,4}\))*,?$
 
 def drop_typeset_notes(text: str, page: Page) -> tuple[str, int]:
     """The text without the footnotes that its spacing shows, and how many they were."""
+    if quoted := _QUOTED_NOTE.findall(text):
+        page.leave_out("footnotes", " ".join(note for note, _ in quoted))
+        text = _QUOTED_NOTE.sub(lambda note: (note[2] or "").lstrip("."), text)
     notes = _TYPESET_NOTE.findall(text)
     page.leave_out("footnotes", " ".join(notes))
     return (_TYPESET_NOTE.sub("", text) if notes else text), len(notes)

@@ -8,6 +8,7 @@ from structdb.loaders.eurlex.words import Heading, Words
 
 _DIGITS = re.compile(r"\d+")
 _LONGEST_NAME = 250
+_ENTRY_LINES = 4  # of one entry in a table of contents
 _QUOTED_SENTENCE = tuple("." + mark for mark in "\"'’”»")
 
 
@@ -59,6 +60,19 @@ def contents_end(lines: list[Line], words: Words) -> int:
         if text[-1] in ".:;" and text.count(" ") > 8:
             break
     return 0
+
+
+def annex_list_end(lines: list[Line], at: int, words: Words) -> int:
+    """Where a list of annexes that starts here ends, if the articles are still to come. Otherwise 0."""
+    listed = [at]
+    for row in range(at + 1, len(lines)):
+        if row > listed[-1] + _ENTRY_LINES:
+            break
+        if (heading := words.heading(lines[row][1])) and heading.kind == "annex":
+            listed.append(row)
+    later = (words.heading(text) for _, text, _ in lines[listed[-1] :] if len(text) < _LONGEST_NAME)
+    is_list = len(listed) > 2 and any(each and each.kind == "article" for each in later)
+    return listed[-1] + 1 if is_list else 0
 
 
 def is_heading(

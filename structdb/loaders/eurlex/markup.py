@@ -32,7 +32,7 @@ _ROLES = {
     "h4": "title-gr-seq-level-4 title-gr-seq-level-5 title-gr-seq-level-6 title-gr-seq-level-7 "
     "title-grseq-4 title-grseq-5 ManualHeading4 Heading4 C07Titre4",
     roles.RULING: "operative-part",
-    roles.CAPTION: "ti-tbl title-table title-toc ti-annotation",
+    roles.CAPTION: "ti-tbl title-table ti-annotation",
     roles.QUOTED: "title-article-quoted stitle-article-quoted quotation-ti",
     roles.SIGNATURE: "signatory signature signaturecase Fait Applicationdirecte Institutionquisigne "
     "Personnequisigne C77Signatures",
@@ -40,7 +40,7 @@ _ROLES = {
 _LEFT_OUT = {
     "footnotes": "note footnote Cfootnotetext",
     "tables": "table borderOj",
-    "contents": "toc-item ti-doc-dur ti-doc-dur-star NTOC1 NTOC2 NTOC3 NTOC4 NTOC5 NTOC6 NTOC7 NTOC8",
+    "contents": "title-toc toc-item ti-doc-dur ti-doc-dur-star NTOC1 NTOC2 NTOC3 NTOC4 NTOC5 NTOC6 NTOC7 NTOC8",
     "page header": "Logo Emission Rfrenceinstitutionnelle Rfrenceinterinstitutionnelle cpMarking "
     "CrossReference_cp disclaimer",
 }

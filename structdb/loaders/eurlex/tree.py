@@ -5,7 +5,14 @@ import re
 from structdb.document import Paragraph, Section
 from structdb.loaders.eurlex import lines as roles
 from structdb.loaders.eurlex.annexes import merge_quoted_annexes
-from structdb.loaders.eurlex.headings import contents_end, is_article_name, is_heading, is_name, number_of
+from structdb.loaders.eurlex.headings import (
+    annex_list_end,
+    contents_end,
+    is_article_name,
+    is_heading,
+    is_name,
+    number_of,
+)
 from structdb.loaders.eurlex.lines import Line
 from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES, Lists, nests
 from structdb.loaders.eurlex.open_sections import OpenSections
@@ -40,6 +47,7 @@ class _Builder:
         self.preamble_due = has_preamble
         self.signing = False
         self.article = 0  # the number of the last one
+        self.has_provisions = False  # whether an article or annex has begun
         self.quotes = Quotes(lines, words)
         self.contents_end = contents_end(lines, words)
 
@@ -153,6 +161,10 @@ class _Builder:
         heading = self.words.heading(text) if role == roles.UNKNOWN else None
         if not heading or not is_heading(heading, self.lines, self.at, self.words, self.article, in_annex):
             return False
+        is_first = heading.kind == "annex" and not self.has_provisions
+        if is_first and (end := annex_list_end(self.lines, self.at - 1, self.words)):
+            self.contents_end = end
+            return False
         self._heading(heading, marked=False)
         return True
 
@@ -201,6 +213,7 @@ class _Builder:
                 name = text
                 self.at += 1
         self._open(heading.kind, heading.label, name, heading.number in ("1", "I", "A"))
+        self.has_provisions |= heading.kind in ("article", "annex")
         if heading.kind == "article":
             self.article, self.preamble_due = number_of(heading), False
         elif heading.kind == "annex":

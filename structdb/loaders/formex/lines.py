@@ -103,6 +103,8 @@ class LineReader:
             keywords = element.get("SEPARATOR", " – ").join(map(self._inline, element))
             self._line(element.get("IDX.OPEN", "") + keywords + element.get("IDX.CLOSE", ""), role, depth)
         elif tag == "DLIST.ITEM":
+            if not all_text(element).strip():  # deleted, so its separator goes too
+                return
             self._pieces += (f"{self._inline(part)} " for part in element if part.tag != "DEFINITION")
             self._pieces.append(element.getparent().get("SEPARATOR", "") + " ")
             for part in element.iterchildren("DEFINITION"):

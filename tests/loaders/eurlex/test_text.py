@@ -294,3 +294,40 @@ def test_a_hard_wrapped_act_gives_the_same_tree(width):
     assert [line.split()[0] for line in outline(wrapped)[-6:]] == [
         "[article]", "text", "item", "item", "[article]", "text",
     ]  # fmt: skip
+
+
+def kinds(document):
+    return [section.kind for section in document.sections]
+
+
+def test_a_footnote_in_quoted_text_hands_back_the_closing_mark():
+    document = read(
+        *("Article 1", "The Kite Regulation is amended as follows:", "(1) the following is added:"),
+        "‘Lines shall meet the Line Directive (3).",
+        '(3)  Directive 2031/7/EU on lines (OJ L 1, 2.1.2031, p. 4).’;"',
+        *("(2) Article 7 is deleted.", "Article 2", "It applies to all kites."),
+    )
+
+    assert [p.kind for p in document.sections[-2].children][-2:] == ["quote", "item"]
+    assert "‘Lines shall meet the Line Directive (3).’;" in texts(document)
+    assert not any("OJ L" in text for text in texts(document))
+
+
+def test_a_list_of_annexes_before_the_articles_opens_none():
+    listed = ("ANNEX I", "SIZES", "ANNEX II", "COLOURS", "ANNEX III", "FEES")
+    articles = ("Article 1", "Kites shall be flown low.", "Article 2", "Lines shall be kept short.")
+    document = read("Whereas kites are flown in all Member States;", *listed, *articles, *listed)
+
+    assert kinds(document)[-5:] == ["article"] * 2 + ["annex"] * 3
+    assert kinds(document).count("annex") == 3
+
+
+def test_flattened_text_keeps_a_cited_article_11_and_annex_ix():
+    recital = "Whereas the old rules on kites go on, in particular Article 11. The courts shall see to it. "
+    text = (
+        f"{recital * 4}HAS ADOPTED THIS REGULATION:Article 1Kites shall be flown low.Article 2Lines shall be "
+        "kept short.ANNEX IXIMPORTS OF KITESKites shall be packed flat in boxes."
+    )
+
+    found = [section.label for section in read(text).sections if section.label]
+    assert found == ["Article 1", "Article 2", "ANNEX IX"]
