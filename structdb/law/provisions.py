@@ -8,6 +8,7 @@ the act start with `att_1`, `att_2` and so on.
 
 import re
 from functools import cache, lru_cache
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from structdb.law.labels import heading_number, label_parts
@@ -59,8 +60,10 @@ def section_ids(document: Tokenized) -> list[str]:
     attached, attachment = 0, ""
     articles: set[str] = set()
     signed = False
-    listed = _listed_annex(document)
-    for parent, kind, label in zip(sections.parent.tolist(), sections.kind, sections.label, strict=True):
+    listed, leads_to_article = _listed_annex(document), _lead_to_articles(sections.kind.tolist())
+    for row, (parent, kind, label) in enumerate(
+        zip(sections.parent.tolist(), sections.kind, sections.label, strict=True)
+    ):
         name = heading_id(label, language) if label else ""
         if kind == "article" and not name:
             name = _unread_article(label, language)
@@ -72,7 +75,8 @@ def section_ids(document: Tokenized) -> list[str]:
             # One earlier "Article 1" before the first chapter is only a line that was taken for a heading.
             again = name == "art_1" and name in articles and (len(articles) > 1 or parent < 0)
             restarts = kind == "preamble" or again
-            if restarts or (signed and (kind == "article" or name.startswith(DIVISIONS))):
+            opens = kind == "article" or (name.startswith(DIVISIONS) and leads_to_article[row])
+            if restarts or (signed and opens):
                 attached += 1
                 attachment, articles, signed = f"att_{attached}.", set(), False
         outer = ids[parent] if parent >= 0 and not ids[parent].endswith("txt") else ""
@@ -92,6 +96,12 @@ def section_ids(document: Tokenized) -> list[str]:
         ids.append(own)
         scopes.append(own + "." if kind == "annex" or name.startswith("app_") else scope)
     return ids
+
+
+def _lead_to_articles(kinds: list[str]) -> list[bool]:
+    """For each section, whether an article comes before the next annex. A list of annexes has parts too."""
+    ahead = accumulate(reversed(kinds), lambda later, kind: kind if kind in ("article", "annex") else later)
+    return [kind == "article" for kind in ahead][::-1]
 
 
 def _listed_annex(document: Tokenized) -> int:

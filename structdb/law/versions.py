@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from structdb.law.labels import INSERTED
 from structdb.law.places import places
 from structdb.law.provisions import article_of, provision_ids
 from structdb.law.wordmarks import Span, changed_words, same_wording, without_typography
@@ -15,6 +16,9 @@ from structdb.text.columns import Tokenized
 from structdb.text.pipeline import paragraph_texts
 
 _DELETION = re.compile(" ?—{3,}")  # what a consolidation prints in place of deleted words
+_NUMBERED = re.compile(r"(?<!\S)(\S{1,40}?) ?\(\d{1,3}\)")
+# After a word or an act's number, but not after "Article 5", "Article 5 bis" or "Annex II".
+_MAY_CALL = re.compile(rf"(?!(?:[IVXL]+|{'|'.join(INSERTED)})$)(?:\W?[^\W\d]{{2,}}|.*\d/\w+)\)?")
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,7 @@ def _units(document: Tokenized, skipped: set[str]) -> dict[str, list[_Line]]:
 def _unit_changes(old: list[_Line], new: list[_Line]) -> Iterator[Change]:
     if _same(old, new):
         return
+    old, new = _without_calls(old, new), _without_calls(new, old)
     before, after = _by_provision(old), _by_provision(new)
     # One markup may show as points what another runs together, so neighbours that differ are judged as one.
     run: list[str] = []
@@ -86,6 +91,20 @@ def _unit_changes(old: list[_Line], new: list[_Line]) -> Iterator[Change]:
         if run and not _same(_only(old, set(run)), _only(new, set(run))):
             yield from (_change(name, before[name], after[name]) for name in run)
         run = []
+
+
+def _without_calls(lines: list[_Line], others: list[_Line]) -> list[_Line]:
+    """Plain text keeps footnote calls. A number in brackets is one if the other version has none there."""
+    numbered = {word.lower() for line in others for word in _NUMBERED.findall(line.text)}
+
+    def drop(found: re.Match[str]) -> str:
+        return found[1] if found[1].lower() not in numbered and _MAY_CALL.fullmatch(found[1]) else found[0]
+
+    def uncalled(line: _Line) -> _Line:
+        text = _NUMBERED.sub(drop, line.text)
+        return line if text == line.text else line._replace(wording=without_typography(text))
+
+    return list(map(uncalled, lines))
 
 
 def _change(provision: str, old: list[_Line], new: list[_Line]) -> Change:

@@ -88,3 +88,20 @@ def test_both_texts_can_be_read_back_from_the_marks(old, new):
     for text, left_out in ((old, "added"), (new, "removed")):
         kept = "".join(span.text for span in spans if span.change != left_out)
         assert "".join(kept.split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_change"),
+    [
+        ("See Directive 2031/7/EU of the Council.", "See Directive 2031/7/EU of the Council (12).", False),
+        ("See Regulation 2031/7 and point (3).", "See Regulation 2031/7 (4) and point (3).", False),
+        ("Note: kites fly.", "Note: (³) kites fly.", False),
+        ("See point (3).", "See point (4).", True),
+        ("See Article 5.", "See Article 5 (1).", True),
+        ("See Article 5 bis.", "See Article 5 bis (1).", True),
+        ("See Annex II.", "See Annex II (3).", True),
+    ],
+)
+def test_a_footnote_call_is_no_change_but_a_point_is(old, new, is_change):
+    for pair in ((old, new), (new, old)):
+        assert bool(differences(*(["# Article 1", text] for text in pair))) == is_change

@@ -9,6 +9,7 @@ from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
 from structdb.text.columns import Tokenized
 
 _DECIMAL = re.compile(r"\d+\.\d")
+_LETTERED_ANNEX = re.compile(r"(anx_\d+)([a-h](?:\..*)?)")
 _DIVISION_PREFIX = re.compile(rf"\.(?:{'|'.join(DIVISIONS)})_")
 
 
@@ -59,6 +60,8 @@ class ProvisionIndex:
                 return self._existing(scope + provision) or scope + provision
             if head.startswith("art") and scope + "art_1" in self.ids:
                 break
+        if lettered := _LETTERED_ANNEX.fullmatch(provision):  # "Annex I.B" may be Part B of Annex I
+            return self._existing(".".join(lettered.groups()))
         return None
 
     def _division(self, provision: str, here: str) -> str | None:
