@@ -40,7 +40,8 @@ _ROLES = {
 _LEFT_OUT = {
     "footnotes": "note footnote Cfootnotetext",
     "tables": "table borderOj",
-    "contents": "title-toc toc-item ti-doc-dur ti-doc-dur-star NTOC1 NTOC2 NTOC3 NTOC4 NTOC5 NTOC6 NTOC7 NTOC8",
+    "contents": "title-toc toc-item ti-doc-dur ti-doc-dur-star "
+    "NTOC1 NTOC2 NTOC3 NTOC4 NTOC5 NTOC6 NTOC7 NTOC8",
     "page header": "Logo Emission Rfrenceinstitutionnelle Rfrenceinterinstitutionnelle cpMarking "
     "CrossReference_cp disclaimer",
 }
