@@ -6,12 +6,13 @@ from functools import cache
 
 import numpy as np
 
+from structdb.briefs.acts.amendments import changes
 from structdb.briefs.acts.amounts import amounts
 from structdb.briefs.acts.articles import own_articles
 from structdb.briefs.acts.clauses import date_clauses, repeal_clauses
-from structdb.briefs.acts.rules import WORDS, best_passages, changes, rules
+from structdb.briefs.acts.rules import WORDS, rules
 from structdb.briefs.acts.scope import purpose, scope
-from structdb.briefs.excerpts import Excerpts, word_count
+from structdb.briefs.excerpts import Excerpts, best_passages, word_count
 from structdb.briefs.judgments import choose_for_judgment
 from structdb.briefs.papers import choose_for_paper
 from structdb.law.provisions import provision_ids
@@ -71,7 +72,7 @@ def _choose_for_act(view: DocumentView) -> Choice:
     if not own_articles(view):  # a recommendation, a resolution or a corrigendum
         matter = is_matter(view)
         operative = matter & (view.within("preamble", "annex") < 0)
-        points = best_passages(view, operative if operative.any() else matter)
+        points = best_passages(view, operative if operative.any() else matter, WORDS)
         before = int(operative.argmax()) - 1
         if before >= 0 and view.kind[before] == "formula":  # "HEREBY RECOMMENDS:"
             points.groups.insert(0, (before,))
@@ -85,7 +86,7 @@ def _choose_for_act(view: DocumentView) -> Choice:
         "changes": repeal_clauses(view),
     }
     taken = {unit for excerpts in found.values() for unit in excerpts.units}
-    amending = changes(view, taken)
+    amending = changes(view, taken, WORDS)
     contents = sum(len(article.title.split()) for article in own_articles(view))
     room = np.clip(_ACT_WORDS - word_count(view, taken) - contents // 2, WORDS, _MOST_RULE_WORDS)
     own = rules(view, taken, max(room - word_count(view, amending.units), WORDS // 4))

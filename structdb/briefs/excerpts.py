@@ -12,7 +12,7 @@ from structdb.errors import Note
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.passages import complete, may_be_shortened
+from structdb.summarizers.context.passages import complete, may_be_shortened, passage
 from structdb.summarizers.context.wording import runs_on
 from structdb.summarizers.registry import Settings, get_method
 from structdb.summarizers.selection import Budget
@@ -86,6 +86,17 @@ def without_points(view: DocumentView, unit: int) -> Units:
     if following < len(view) and lists.lead_in[following] < 0 and runs_on(view)[following]:
         return ()
     return tuple(with_lead_ins(view, [unit]))
+
+
+def best_passages(view: DocumentView, among: np.ndarray, words: int) -> Excerpts:
+    """For text that is not read by its articles: all of it if it fits, else its best passages."""
+    found, units = Excerpts(), np.flatnonzero(among)
+    if view.length[units].sum() <= words:
+        found.add(view, tuple(units.tolist()))
+    else:
+        for unit in units[np.argsort(-importance(view)[units], kind="stable")][:words].tolist():
+            found.add(view, passage(view, unit), words)
+    return found.by_section(view)
 
 
 @once_per_view

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
-from structdb.briefs.acts.articles import Article, is_procedure, own_articles, references
+from structdb.briefs.acts.articles import Article, own_articles
+from structdb.briefs.acts.weights import article_weights, wording_weight
 from structdb.briefs.excerpts import (
     Excerpts,
     Units,
-    importance,
     lowered,
     whole,
     with_paragraph,
@@ -22,11 +19,10 @@ from structdb.briefs.excerpts import (
     word_count,
 )
 from structdb.briefs.wording import cue
-from structdb.law.provisions import article_of, provision_ids
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.passages import is_quotable, may_be_shortened, passage
+from structdb.summarizers.context.passages import is_quotable, may_be_shortened
 from structdb.summarizers.context.pointers import qualifiers
 from structdb.summarizers.context.wording import openings, phrase
 
@@ -40,27 +36,14 @@ _LONG_LIST = 5  # points
 _TELLING_LEAD_IN = 22  # words, from which a lead-in says something without its list
 _QUALIFIER_WORDS = 60  # an exception that is no longer is quoted, and not only pointed to
 _PARAGRAPH_WORDS = 70
-_TITLE_START = 14  # words
 _FEW_WORDS = 150  # procedure is quoted only if the other rules have no more
 _FIRST_HEADS = 4
 _SHORT_ACT = 8  # articles with rules
-_NUMBERED = re.compile(r"(?<!\w)\d{1,3}[a-z]?(?:\(\w+\))+|\d/\d")
 _ELSEWHERE = frozenset({"purpose", "scope", "definitions", "penalties", "dates", "changes", "exclusions"})
 
-# What an article's weight is made of, beside its rank under `pretrained`, which is from 0 to 1.
-_RULE_TITLE = 0.45
-_RULE_CHAPTER = 0.25
-_PROCEDURE = -0.8
-_SANCTIONED = 0.25
-_CITED = 0.2
-_IN_RECITALS = 0.3
-_IN_TITLE = 0.35
-_LATE = -0.4
-_CONCRETE = 0.25  # it has a period, a share or a number of workers
-_LEANS = -0.08  # for each provision that it cannot be read without
+# These are added to an article's weight.
 _LATER = -0.3  # for each paragraph before it in its article
 _SAME_DIVISION = -0.2  # for each rule already taken from it
-_LONG = -0.001  # for each word
 _WITHOUT_POINTS = -0.1
 _SPAN = 1.45  # no rule is quoted that weighs this much less than the weightiest article
 
@@ -74,7 +57,7 @@ class _Rule(NamedTuple):
 def rules(view: DocumentView, taken: set[int], words: int = WORDS) -> Excerpts:
     """`taken` are the units that other headings quote."""
     articles = [a for a in own_articles(view) if not a.amends and a.topics.isdisjoint(_ELSEWHERE)]
-    weights, found = _weights(view, articles), Excerpts()
+    weights, found = article_weights(view, articles), Excerpts()
     weightiest = sorted(articles, key=weights.__getitem__, reverse=True)
     long_rules = _LONG_RULES if len(articles) > 2 * _SHORT_ACT else _SHORT_ACT
     pending: list[_Rule] = []
@@ -100,50 +83,6 @@ def rules(view: DocumentView, taken: set[int], words: int = WORDS) -> Excerpts:
         and "procedure" not in article.topics
         and weights[article] > least
     ]
-    return found.by_section(view)
-
-
-def changes(view: DocumentView, taken: set[int]) -> Excerpts:
-    """An amending act's weightiest instructions, each with the text that it puts in, or with its start."""
-    amending = [unit for article in own_articles(view) if article.amends for unit in article.units]
-    lists, found = lists_of(view), Excerpts()
-    if found.add(view, tuple(amending), WORDS):
-        return found.by_section(view)
-    formality, official = cue(view.language, "formality"), cue(view.language, "official")
-    ranked = []
-    for unit in amending:
-        quoted = list(range(unit + 1, lists.last[unit] + 1))
-        if (
-            view.kind[unit] == "quote"
-            or (quoted and view.kind[quoted[0]] != "quote")
-            or not taken.isdisjoint([unit, *quoted])
-        ):
-            continue
-        first = next((other for other in quoted if is_quotable(view)[other]), unit)
-        units = tuple(with_lead_ins(view, [unit, *quoted]))
-        if word_count(view, units) > _RULE_WORDS:
-            units = tuple(
-                with_lead_ins(view, [*range(unit, first), *with_paragraph(view, first, _PARAGRAPH_WORDS)])
-            )
-        text = lowered(view)[first]
-        is_procedure = bool(quoted and formality.search(text)) + bool(official.match(text)) + (not quoted)
-        is_concrete = bool(cue(view.language, "concrete").search(text))
-        weight = importance(view)[first] + _PROCEDURE / 2 * is_procedure + _CONCRETE * is_concrete
-        ranked.append((weight + _LONG * word_count(view, units), units))
-    for _, units in sorted(ranked, reverse=True):
-        found.add(view, units, WORDS)
-    found.left_out = [a.units[0] for a in own_articles(view) if a.amends and found.units.isdisjoint(a.units)]
-    return found.by_section(view)
-
-
-def best_passages(view: DocumentView, among: np.ndarray, words: int = WORDS) -> Excerpts:
-    """For text that is not read by its articles: all of it if it fits, else its best passages."""
-    found, units = Excerpts(), np.flatnonzero(among)
-    if view.length[units].sum() <= words:
-        found.add(view, tuple(units.tolist()))
-    else:
-        for unit in units[np.argsort(-importance(view)[units], kind="stable")][:words].tolist():
-            found.add(view, passage(view, unit), words)
     return found.by_section(view)
 
 
@@ -173,7 +112,7 @@ def _opening_rule(
             weight += _WITHOUT_POINTS
         else:
             units = _with_exception(view, head, with_paragraph(view, head, _PARAGRAPH_WORDS))
-        yield _Rule(article, units, weight + _for_wording(view, head, units) + _LATER / 2 * bool(at))
+        yield _Rule(article, units, weight + wording_weight(view, head, units) + _LATER / 2 * bool(at))
         return
 
 
@@ -209,90 +148,15 @@ def _next_rule(view: DocumentView, rule: _Rule, taken: set[int]) -> Iterator[_Ru
         units = with_paragraph(view, heads[0], _PARAGRAPH_WORDS)
         if word_count(view, units) <= _LONG_RULE_WORDS:
             yield _Rule(
-                rule.article, units, rule.weight + _LATER + min(_for_wording(view, heads[0], units), 0)
+                rule.article, units, rule.weight + _LATER + min(wording_weight(view, heads[0], units), 0)
             )
 
 
 def _with_exception(view: DocumentView, head: int, units: Units) -> Units:
-    for qualifier in qualifiers(view, head):
-        if view.section[qualifier.unit] == view.section[head]:
+    for qualifier in (one for unit in units for one in qualifiers(view, unit)):
+        is_saving = cue(view.language, "saving").search(openings(view)[qualifier.unit])
+        if view.section[qualifier.unit] == view.section[head] and not is_saving:
             added = {*whole(view, qualifier.unit)} - {*units}
             if added and word_count(view, added) <= _QUALIFIER_WORDS:
                 return tuple(sorted({*units, *added}))
     return units
-
-
-def _for_wording(view: DocumentView, head: int, units: Units) -> float:
-    language, text = view.language, lowered(view)[head]
-    leanings = len(phrase(language, "leans").findall(text)) + len(_NUMBERED.findall(text))
-    return (
-        _LONG * word_count(view, units)
-        + _LEANS * min(leanings, 4)
-        + _CONCRETE * any(cue(language, "concrete").search(lowered(view)[unit]) for unit in units)
-        + _PROCEDURE / 2 * bool(cue(language, "official").match(text) or cue(language, "saving").search(text))
-    )
-
-
-def _weights(view: DocumentView, articles: list[Article]) -> dict[Article, float]:
-    document, language = view.document, view.language
-    rule = cue(language, "rule")
-    cited, sanctioned = _citations(view)
-    most_cited = math.log1p(max([3, *cited.values()]))
-    recited, titled = _title_weights(view, articles)
-    weights = {}
-    for at, article in enumerate(articles):
-        outer, section = [], article.section
-        while (section := document.sections.parent[section]) >= 0:
-            outer.append((document.sections.title[section] or "").lower())
-        weights[article] = (
-            importance(view)[article.units[:6]].max()
-            + _RULE_TITLE * bool(rule.search(article.title) and "procedure" not in article.topics)
-            + _IN_TITLE * titled[at]
-            + _RULE_CHAPTER * any(map(rule.search, outer))
-            + _PROCEDURE * ("procedure" in article.topics)
-            + _PROCEDURE / 2 * any(is_procedure(view, title) for title in outer)
-            + _SANCTIONED * (article.provision in sanctioned)
-            + _CITED * math.log1p(cited[article.provision]) / most_cited
-            + _IN_RECITALS * recited[at]
-            + _LATE * at / len(articles)
-        )
-    return weights
-
-
-def _citations(view: DocumentView) -> tuple[Counter[str], set[str]]:
-    """How many other articles cite each article, and which are cited by those on penalties."""
-    ids, own = provision_ids(view.document), view.document.info.work_key
-    pairs = {
-        (article_of(ids[row.paragraph]), article_of(row.target_provision))
-        for row in references(view)
-        if row.target_work_key == own and row.target_provision
-    }
-    links = [(source, target) for source, target in pairs if source and target and source != target]
-    penal = {article.provision for article in own_articles(view) if "penalties" in article.topics}
-    return Counter(target for _, target in links), {target for source, target in links if source in penal}
-
-
-def _title_weights(view: DocumentView, articles: list[Article]) -> tuple[np.ndarray, list[bool]]:
-    """For the words that set each article's title apart: how much the recitals dwell on them, from 0 to 1,
-    and whether the act's own title has one.
-    """
-    headings = view.sentences_of_kind("heading")
-    terms, starts = view.terms_in(headings)
-    by_section = {
-        section: {*terms[starts[at] : starts[at + 1]].tolist()} - {-1}
-        for at, section in enumerate(view.document.sentence_section[headings].tolist())
-    }
-    uses = Counter(term for article in articles for term in by_section.get(article.section, ()))
-    own = [[term for term in by_section.get(a.section, ()) if uses[term] <= 2 and a.title] for a in articles]
-    recited = view.word_term[(view.kind == "recital")[view.word_unit]]
-    counts = np.bincount(recited[recited >= 0], minlength=len(view.frequency))
-    # A word that the articles use all over says nothing of one of them.
-    dwelt = np.log1p(counts) * counts / np.maximum(view.frequency, 1)
-    values = np.array([dwelt[title].max(initial=0) for title in own])
-    # The title's first words only say whose act it is.
-    titled = {
-        term
-        for term in view.terms_in(view.sentences_of_kind("title")).ids[_TITLE_START:].tolist()
-        if term >= 0 and view.terms[term].isalpha()
-    }
-    return values / max(values.max(initial=0), 1), [not titled.isdisjoint(title) for title in own]
