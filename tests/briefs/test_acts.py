@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from structdb.briefs.acts.amounts import sums_of_money
 from structdb.briefs.compose import make_brief
 from structdb.briefs.wording import cue, says
-from structdb.document import Edition
+from structdb.document import Edition, Paragraph
+from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.alignment import Alignment
 from structdb.text.language import LANGUAGES, get_language
-from tests.documents import view_of
+from structdb.text.pipeline import tokenize_documents
+from tests.documents import document, view_of
 
 KITES = (
     "# CHAPTER I: General provisions",
@@ -232,3 +234,14 @@ def test_exclusions_too_long_to_quote_are_announced():
     points = [f"({letter}) kites that {'have a paper sail and ' * 20}fly;" for letter in "abcdef"]
     brief = make_brief(act(*KITES[:7], "2. This Regulation does not apply to the following:", *points))
     assert brief["scope"].sentences[-1].marked.endswith("does not apply to the following: [… 6 more points]")
+
+
+def test_a_long_amending_act_gives_the_start_of_each_article_that_it_inserts():
+    lead_in = Paragraph("In Directive 2001/11/EC, the following Articles are inserted:")
+    filler = f"Member States shall {'check and store and label and ' * 60}keep the records."
+    texts = ("‘Article 4a", "Marking", "Makers shall mark each kite that they sell.", filler)
+    texts += ("Article 4b", "Height", "No person shall fly a kite above 60 metres.", filler)
+    tree = document("# Article 1", key="32030L0002", kind="act")
+    tree.sections[0].children = [lead_in, *(Paragraph(text, "quote", None, lead_in) for text in texts)]
+    brief = make_brief(DocumentView(tokenize_documents([tree])[0]))
+    assert [sentence.text for sentence in brief["rules"].sentences] == [lead_in.text, *texts[:3], *texts[4:7]]

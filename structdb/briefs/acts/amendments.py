@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from structdb.briefs.acts.articles import own_articles
+from structdb.briefs.acts.articles import is_procedure, own_articles
 from structdb.briefs.acts.weights import wording_weight
 from structdb.briefs.excerpts import (
     Excerpts,
@@ -15,6 +15,7 @@ from structdb.briefs.excerpts import (
     word_count,
 )
 from structdb.briefs.wording import cue
+from structdb.law.provisions import heading_id
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
@@ -22,7 +23,10 @@ from structdb.summarizers.context.passages import is_quotable
 
 _CHANGE_WORDS = 130
 _PARAGRAPH_WORDS = 70
-_FORMAL = -0.4  # it puts in committee procedure, or only deletes or renames
+_HEADING_WORDS = 4
+_QUOTES = "‘“„«\"' "
+_FORMAL = -0.5  # it puts in a definition or committee procedure, or only deletes or renames
+_NEW_ARTICLE = 0.4
 
 
 def changes(view: DocumentView, taken: set[int], words: int) -> Excerpts:
@@ -40,14 +44,36 @@ def changes(view: DocumentView, taken: set[int], words: int) -> Excerpts:
 
 
 def _change(view: DocumentView, instruction: int, taken: set[int]) -> Iterator[tuple[float, Units]]:
-    """Its weight and units, unless it only introduces further instructions."""
+    """Its weight and units; or those of each whole article that it puts in."""
     quoted = range(instruction + 1, lists_of(view).last[instruction] + 1)
-    if (quoted and view.kind[quoted[0]] != "quote") or not taken.isdisjoint(quoted):
+    if quoted and view.kind[quoted[0]] != "quote":  # it only introduces further instructions
         return
-    first = next((unit for unit in quoted if is_quotable(view)[unit]), instruction)
-    units = tuple(with_lead_ins(view, [instruction, *quoted]))
-    if word_count(view, units) > _CHANGE_WORDS:
-        start = [*range(instruction, first), *with_paragraph(view, first, _PARAGRAPH_WORDS)]
-        units = tuple(with_lead_ins(view, start))
-    is_formal = not quoted or bool(cue(view.language, "formality").search(lowered(view)[first]))
-    yield importance(view)[first] + _FORMAL * is_formal + wording_weight(view, first, units), units
+    whole = tuple(with_lead_ins(view, [instruction, *quoted]))
+    headings = [unit for unit in quoted if _is_article_heading(view, unit)]
+    for start in headings or [instruction]:
+        first = next((unit for unit in quoted if unit > start and _is_text(view, unit)), start)
+        units = whole
+        if word_count(view, whole) > _CHANGE_WORDS:
+            opening = [*range(start, first), *with_paragraph(view, first, _PARAGRAPH_WORDS)]
+            units = tuple(with_lead_ins(view, opening))
+        text = lowered(view)[first]
+        is_formal = (
+            not quoted
+            or text[0] in _QUOTES
+            or any(cue(view.language, name).search(text) for name in ("formality", "defines"))
+        )
+        title = lowered(view)[start + 1] if headings and start + 1 < first else ""
+        is_formal = is_formal or is_procedure(view, title)
+        if first not in taken:
+            weight = importance(view)[first] + wording_weight(view, first, units)
+            yield weight + _FORMAL * is_formal + _NEW_ARTICLE * bool(headings), units
+
+
+def _is_article_heading(view: DocumentView, unit: int) -> bool:
+    is_short = view.length[unit] <= _HEADING_WORDS
+    return bool(is_short) and heading_id(view.text[unit].strip(_QUOTES), view.language).startswith("art_")
+
+
+def _is_text(view: DocumentView, unit: int) -> bool:
+    """Not the number or title of a quoted article."""
+    return bool(is_quotable(view)[unit]) and not view.text[unit][-1].isalnum()
