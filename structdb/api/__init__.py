@@ -12,12 +12,12 @@ from structdb.api.experiments import Experiments
 from structdb.api.exports import Exports
 from structdb.api.law import Law
 from structdb.api.maintenance import Maintenance
-from structdb.api.options import CopyOptions, SummaryOptions
+from structdb.api.options import CopyOptions
 from structdb.api.reading import Reading
 from structdb.api.scores import Scores
 from structdb.api.session import Sessions
 from structdb.api.sql import Queries
-from structdb.api.summaries import Summaries
+from structdb.api.summaries import Summaries, SummarizeOptions
 from structdb.arguments import FilePath, Names, Paths, names, one_of
 from structdb.errors import StructdbError
 from structdb.signatures import checked
@@ -62,7 +62,7 @@ def summarize(
     *,
     explain: bool = False,
     on_error: Callable[[StructdbError], None] | None = None,
-    **options: Unpack[SummaryOptions],
+    **options: Unpack[SummarizeOptions],
 ) -> list[Summary]:
     """Summarise files, with no store. The options are those of `Store.summarize`."""
     return Store().summarize(files, method, explain=explain, on_error=on_error, **options)

@@ -19,11 +19,17 @@ from structdb.arguments import FilePath, Paths, listed
 from structdb.errors import StructdbError, UsageError
 
 if TYPE_CHECKING:
+    from structdb.reading.focus import FocusedSummarizer
     from structdb.reading.highlights import HighlightedDocument
-    from structdb.reading.summarizer import Summarizer
-    from structdb.reading.targets import TargetReader
     from structdb.summarizers.model import Model
     from structdb.summarizers.summary import Summary
+
+
+class SummarizeOptions(SummaryOptions, total=False):
+    about: str | None
+    within: str | None
+    per: str | None
+    together: bool | None
 
 
 class Summaries(Base):
@@ -34,17 +40,21 @@ class Summaries(Base):
         *,
         explain: bool = False,
         on_error: Callable[[StructdbError], None] | None = None,
-        **options: Unpack[SummaryOptions],
+        **options: Unpack[SummarizeOptions],
     ) -> list[Summary]:
         """Summarise stored keys, files or folders; files need no store. Nothing is written.
 
-        The options are words, sentences or ratio; model, seed and encoder; the view's; and collection
-        and language. A target that fails raises, unless `on_error` takes the error.
+        `about` names a topic and `within` a place; `per="chapter"` gives a summary of each chapter, and
+        `together` one of all the targets. The other options are words, sentences or ratio; model, seed and
+        encoder; the view's; and collection and language. A target that fails raises, unless `on_error` takes
+        the error.
         """
+        from structdb.reading.focused import JointSummary
         from structdb.summarizers.summary import SummaryList
 
-        summarizer, reader = self._prepare(options, method, explain, on_error, compares=False)
-        return SummaryList(map(summarizer.summarize, reader.texts(listed(targets))))
+        summarizer = self._prepare(options, method, explain, on_error, compares=False)
+        found = [summary for _, own in summarizer.summaries(listed(targets)) for summary in own]
+        return SummaryList([JointSummary.of(found)] if found and options.get("together") else found)
 
     def highlight(
         self,
@@ -53,29 +63,38 @@ class Summaries(Base):
         *,
         explain: bool = False,
         on_error: Callable[[StructdbError], None] | None = None,
-        **options: Unpack[SummaryOptions],
+        **options: Unpack[SummarizeOptions],
     ) -> list[HighlightedDocument]:
-        """`summarize`, with each whole document beside its summary."""
+        """`summarize`, with each whole document beside its summary, or its share of a joint one."""
+        from structdb.reading.focused import merged
         from structdb.reading.highlights import HighlightedDocument
 
-        summarizer, reader = self._prepare(options, method, explain, on_error, compares=True)
+        # A human summary of the whole is no measure for a summary of a part.
+        compares = not any(options.get(name) for name in ("about", "within", "per", "together"))
+        summarizer = self._prepare(options, method, explain, on_error, compares)
         return [
-            HighlightedDocument(target.view, [summarizer.summarize(target)], target.reference)
-            for target in reader.texts(listed(targets))
+            HighlightedDocument(target.view, [merged(summaries)], target.reference)
+            for target, summaries in summarizer.summaries(listed(targets))
         ]
 
     def _prepare(
         self,
-        options: SummaryOptions,
+        options: SummarizeOptions,
         method: str | None,
         explain: bool,
         on_error: Callable[[StructdbError], None] | None,
         compares: bool,
-    ) -> tuple[Summarizer, TargetReader]:
+    ) -> FocusedSummarizer:
         """If the call `compares` summaries with human ones, those are read whatever the method."""
+        from structdb.reading.focus import TOPIC_METHOD, Focus, FocusedSummarizer
         from structdb.reading.summarizer import check_encoder
         from structdb.reading.targets import TargetReader
 
+        focus = Focus(
+            options.get("about"), options.get("within"), options.get("per"), bool(options.get("together"))
+        )
+        if focus.about and not options.get("model"):
+            method = method or TOPIC_METHOD
         config, chosen = parse_corpus(options), parse_summarizers(options, method or None, explain)
         if len(chosen) != 1:
             raise UsageError("Give one --method.")
@@ -83,7 +102,8 @@ class Summaries(Base):
         references = compares or chosen[0].method.reads_reference
         if config.reference and not references:
             refuse(["reference"], f"{chosen[0].method.name}, which reads no human summary")
-        return chosen[0], TargetReader(self.database, config, chosen[0].features, (), references, on_error)
+        reader = TargetReader(self.database, config, chosen[0].features, (), references, on_error)
+        return FocusedSummarizer(focus.applied_to(chosen[0]), focus, reader)
 
     def train(
         self,

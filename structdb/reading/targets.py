@@ -55,9 +55,9 @@ class TargetReader:
         for target in self.read(names):
             document = target.view.document
             if document.info.kind == "summary":
-                self._fail(BadInput(f"{document.info.key} is itself a summary page. Name the act."))
+                self.fail(BadInput(f"{document.info.key} is itself a summary page. Name the act."))
             elif notice := repeal_notice(document):
-                self._fail(BadInput(notice.refusal()))
+                self.fail(BadInput(notice.refusal()))
             else:
                 yield target
 
@@ -75,7 +75,7 @@ class TargetReader:
                 found = self._open(db, batch)
             yield from (found[entry.id] for entry in batch)
 
-    def _fail(self, error: StructdbError) -> None:
+    def fail(self, error: StructdbError) -> None:
         (self.on_error or _throw)(error)
 
     def _keys(self, keys: list[str]) -> Iterator[Target]:
@@ -98,7 +98,7 @@ class TargetReader:
     def _not_found(self, name: str, cause: str) -> None:
         if len(name) > 300 or "\n" in name:
             raise UsageError("Give a file's path or a stored key, not the text itself.") from None
-        self._fail(NotFound(f"{name} is not a file. {cause}"))
+        self.fail(NotFound(f"{name} is not a file. {cause}"))
 
     def _open(self, db: Connection, entries: list[catalog.Entry]) -> dict[int, Target]:
         config, found = self.config, {}
@@ -136,7 +136,7 @@ class TargetReader:
                     for part in [source] if isinstance(source, Problem) else read_parts(source, language):
                         if isinstance(part, Problem):
                             if part.refused:
-                                self._fail(BadInput(f"{part.name}: {part.reason}"))
+                                self.fail(BadInput(f"{part.name}: {part.reason}"))
                         elif part.kind == "summary":
                             page = part
                         else:

@@ -46,6 +46,11 @@ class Alignment:
         shared = _joined([run for name in self._shared for run in self._target_runs[name]])
         return int(self.target.length[shared].sum()) / max(int(self.target.length.sum()), 1)
 
+    def sources_of(self, units: np.ndarray) -> np.ndarray:
+        """The source's units in the provisions that hold these units of the target."""
+        names = {_provision(self.target, unit) for unit in units.tolist()}
+        return np.array(sorted(_joined([run for n in names for run in self._source_runs.get(n, ())])), int)
+
     def counterparts(self, unit: int) -> Run:
         """Empty if the unit has none, or if that is in doubt."""
         name = _provision(self.source, unit)

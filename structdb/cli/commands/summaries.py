@@ -17,7 +17,15 @@ if TYPE_CHECKING:
 
 @cli.command()
 @click.argument("targets", metavar="KEY|FILE...", nargs=-1, required=True)
-@click.option("--method", metavar="NAME", help="See `structdb methods`. Default: pretrained.")
+@click.option("--about", metavar="TEXT", help='Only what the text says on a topic, such as "penalties".')
+@click.option("--within", metavar="PLACE", help='Only one part: "Chapter III", "Article 5" or a heading.')
+@click.option(
+    "--per", type=click.Choice(["chapter"], case_sensitive=False), help="A summary of each chapter."
+)
+@click.option("--together", is_flag=True, help="One summary of all the documents.")
+@click.option(
+    "--method", metavar="NAME", help="See `structdb methods`. Default: pretrained, or topic with --about."
+)
 @options.budget
 @options.model
 @click.option("--explain", is_flag=True, help="Say why each sentence was chosen.")

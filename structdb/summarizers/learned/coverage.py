@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Protocol
+
 import numpy as np
 
 from structdb import ragged
-from structdb.summarizers.learned.features import DocumentFeatures
 from structdb.summarizers.learned.grams import Grams
 from structdb.summarizers.learned.predictor import LEVELS, Prediction
 
@@ -21,6 +22,14 @@ _BETWEEN = np.array(
 )[:-1]
 
 
+class HasGrams(Protocol):
+    @property
+    def words(self) -> Grams: ...
+
+    @property
+    def pairs(self) -> Grams: ...
+
+
 class Coverage:
     """The expected clipped overlap of a summary with the reference, and what each candidate would add.
 
@@ -28,7 +37,7 @@ class Coverage:
     """
 
     def __init__(
-        self, features: DocumentFeatures, prediction: Prediction, units: np.ndarray, bonus: np.ndarray
+        self, features: HasGrams, prediction: Prediction, units: np.ndarray, bonus: np.ndarray
     ) -> None:
         parts = [
             _occurrences(features.words, prediction.words, units),

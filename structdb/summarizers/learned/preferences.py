@@ -26,7 +26,7 @@ LEANS = -0.04
 POINTS = -0.5
 TIGHT = 40  # words of articles for each word of summary, from which places count in full
 _PURPOSE_TERMS = 2
-_AMOUNT = re.compile(r"EUR\b|€")
+AMOUNT_PATTERN = re.compile(r"EUR\b|€")
 
 
 def for_wording(view: DocumentView, units: np.ndarray) -> np.ndarray:
@@ -77,7 +77,7 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     is_routine = flags(routine.fullmatch((title or "").lower()) for title in view.document.sections.title)
     bonus += ROUTINE * (enacted & is_routine[article])
     # Amounts elsewhere than in the article that has most of them are those of special cases.
-    has_amount = enacted & flags(map(_AMOUNT.search, view.text))
+    has_amount = enacted & flags(map(AMOUNT_PATTERN.search, view.text))
     bonus += AMOUNT * (has_amount & (run == np.bincount(run, has_amount).argmax()))
 
     first = enacted.argmax()
