@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from structdb.api import open as open
     from structdb.api import rouge as rouge
     from structdb.api import summarize as summarize
+    from structdb.api.variants import variant as variant
     from structdb.briefs.brief import Brief as Brief
     from structdb.evaluation.results import Result as Result
+    from structdb.measures.registry import measure as measure
     from structdb.metrics.document_view import DocumentView as DocumentView
     from structdb.metrics.registry import metric as metric
     from structdb.metrics.view import View as View
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from structdb.sources import fetch_eurlex as fetch_eurlex
     from structdb.sources import fetch_plos as fetch_plos
     from structdb.store.documents.loading import LoadReport as LoadReport
+    from structdb.summarizers.own import MethodView as MethodView
+    from structdb.summarizers.own import method as method
+    from structdb.summarizers.regression import regression as regression
     from structdb.summarizers.summary import Summary as Summary
 
 _HOMES = {
@@ -30,10 +35,15 @@ _HOMES = {
     "Brief": "briefs.brief",
     "DocumentView": "metrics.document_view",
     "LoadReport": "store.documents.loading",
+    "MethodView": "summarizers.own",
     "Result": "evaluation.results",
     "Summary": "summarizers.summary",
     "View": "metrics.view",
+    "measure": "measures.registry",
+    "method": "summarizers.own",
     "metric": "metrics.registry",
+    "regression": "summarizers.regression",
+    "variant": "api.variants",
 }
 
 

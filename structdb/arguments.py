@@ -1,7 +1,9 @@
 """Names and paths, in the forms in which users give them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from os import PathLike
+from typing import TypeVar
 
 from structdb.errors import UsageError
 
@@ -9,6 +11,7 @@ Names = str | Iterable[str]  # a list, or one string with commas between the nam
 FilePath = str | PathLike[str]
 Paths = FilePath | Iterable[FilePath]
 Sizes = str | float | Sequence[float] | None
+Thing = TypeVar("Thing")
 
 
 def names(value: Names | None) -> list[str]:
@@ -32,6 +35,20 @@ def narrowed_to(value: Paths | None, what: str) -> list[str]:
     if not found and not isinstance(value, tuple | None):
         raise UsageError(f"The list of {what} is empty. To work on the whole store, leave it out.")
     return found
+
+
+def check_name(what: str, name: str) -> None:
+    """For a user's own metric, method or measure."""
+    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
+        raise UsageError(f"{name!r} cannot name a {what}: use up to 63 letters, digits, '_', '-' or '.'.")
+
+
+def names_or_things(value: str | Thing | Iterable[str | Thing]) -> list[str | Thing]:
+    """Like `names`, where an object may stand for its name."""
+    if isinstance(value, str):
+        return [*names(value)]
+    given = value if isinstance(value, Iterable) else [value]
+    return [one.strip() if isinstance(one, str) else one for one in given if str(one).strip()]
 
 
 def one_of(what: str, value: str, choices: Iterable[str]) -> str:

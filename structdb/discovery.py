@@ -4,6 +4,8 @@ import importlib
 import pkgutil
 from functools import cache
 
+PLUGINS: list[str] = []  # the user's files that the present command has run
+
 
 @cache
 def import_modules(package: str) -> None:

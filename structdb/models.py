@@ -481,7 +481,7 @@ class ScoreSet(Base):
 
 
 class Run(Base):
-    """An experiment. One from before schema 0002 has no statistic or baseline."""
+    """An experiment. One from before schema 0002 has no statistic, baseline or configuration."""
 
     __tablename__ = "run"
 
@@ -493,10 +493,12 @@ class Run(Base):
     skipped: Mapped[str]
     statistic: Mapped[str | None]
     baseline: Mapped[str | None]
+    configuration: Mapped[str | None]
 
     methods: Mapped[list[RunMethod]] = relationship(back_populates="run", order_by="RunMethod.position")
     items: Mapped[list[RunItem]] = relationship(back_populates="run", order_by="RunItem.id")
     scores: Mapped[list[RunScore]] = relationship(back_populates="run", order_by="RunScore.id")
+    measures: Mapped[list[RunMeasure]] = relationship(back_populates="run", order_by="RunMeasure.id")
     sentences: Mapped[list[RunSentence]] = relationship(back_populates="run", order_by="RunSentence.id")
     summaries: Mapped[list[RunSummary]] = relationship(back_populates="run", order_by="RunSummary.id")
 
@@ -536,7 +538,7 @@ class RunItem(Base):
 
 
 class RunScore(Base):
-    """One method's score on one item, by one measure."""
+    """One method's score on one item, by one ROUGE measure."""
 
     __tablename__ = "run_score"
 
@@ -550,6 +552,21 @@ class RunScore(Base):
     f1: Mapped[float]
 
     run: Mapped[Run] = relationship(back_populates="scores")
+
+
+class RunMeasure(Base):
+    """One method's value on one item, by a measure other than ROUGE."""
+
+    __tablename__ = "run_measure"
+
+    id: Mapped[_BigId]
+    run_id: Mapped[int] = mapped_column(ForeignKey("run.id"))
+    method: Mapped[str]
+    item: Mapped[str]
+    measure: Mapped[str]
+    value: Mapped[float]
+
+    run: Mapped[Run] = relationship(back_populates="measures")
 
 
 class RunSentence(Base):
@@ -572,7 +589,7 @@ class RunSentence(Base):
 
 
 class RunSummary(Base):
-    """An outside system's summary of an item."""
+    """A summary of an item that an outside system, or a user's function, has written."""
 
     __tablename__ = "run_summary"
 
@@ -583,6 +600,22 @@ class RunSummary(Base):
     summary: Mapped[str]
 
     run: Mapped[Run] = relationship(back_populates="summaries")
+
+
+class Answer(Base):
+    """What a user's versioned method returned for a document, as JSON."""
+
+    __tablename__ = "answer"
+
+    id: Mapped[_BigId]
+    document_id: Mapped[int] = mapped_column(ForeignKey("document.id"))
+    method: Mapped[str]
+    version: Mapped[str]
+    input_hash: Mapped[str]
+    budget: Mapped[str | None]
+    value: Mapped[str]
+
+    document: Mapped[Document] = relationship()
 
 
 class IdCounter(Base):

@@ -114,13 +114,20 @@ def _markdown(names: Sequence[str], rows: Rows) -> str:
     return "\n".join([line(names), "|" + "---|" * len(names), *map(line, rows)])
 
 
-def _latex(names: Sequence[str], rows: Rows) -> str:
-    def line(row: Sequence[Any]) -> str:
-        return " & ".join(_text(cell).translate(str.maketrans(_LATEX)) for cell in row) + r" \\"
+class Latex(str):
+    """A cell that is LaTeX already."""
 
-    begin = r"\begin{tabular}{l" + "r" * (len(names) - 1) + "}"
+
+def latex(names: Sequence[str], rows: Rows, alignment: str = "") -> str:
+    """With the rules of the booktabs package."""
+
+    def line(row: Sequence[Any]) -> str:
+        cells = (c if isinstance(c, Latex) else _text(c).translate(str.maketrans(_LATEX)) for c in row)
+        return " & ".join(cells) + r" \\"
+
+    begin = r"\begin{tabular}{" + (alignment or "l" + "r" * (len(names) - 1)) + "}"
     return "\n".join(
-        [begin, r"\hline", line(names), r"\hline", *map(line, rows), r"\hline", r"\end{tabular}"]
+        [begin, r"\toprule", line(names), r"\midrule", *map(line, rows), r"\bottomrule", r"\end{tabular}"]
     )
 
 
@@ -129,7 +136,7 @@ FORMATS: dict[str, Callable[[Sequence[str], Rows], str]] = {
     "json": _json,
     "csv": _csv,
     "markdown": _markdown,
-    "latex": _latex,
+    "latex": latex,
 }
 
 

@@ -1,6 +1,6 @@
 __version__ = "0.1.0"
 # The newest revision in migrations/.
-SCHEMA_REVISION = "0003"
+SCHEMA_REVISION = "0004"
 # Raise it with any change to sentences, tokens, stems or stop words.
 PIPELINE_VERSION = 1
 # Raise one when its rows in store/documents/derived.py change: `upgrade` then fills its tables again.

@@ -16,6 +16,7 @@ LAYERS = [
     "briefs",
     "evaluation",
     "summarizers",
+    "measures",
     "metrics",
     "overlap",
     "store",

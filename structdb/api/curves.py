@@ -48,7 +48,8 @@ class Curves(Summaries):
         The options are the view's, the filters, reference, rouge, rouge_stem, measures, limit and seed.
         """
         from structdb.evaluation import plots
-        from structdb.evaluation.curve import DEFAULT_METRICS, method_for, parse_sizes, run_curve
+        from structdb.evaluation.curve import DEFAULT_METRICS, method_for, run_curve
+        from structdb.evaluation.sizes import parse_sizes
 
         kind, sizes = parse_sizes(words=words, sentences=sentences, ratio=ratio)
         config = parse_experiment(options, map(method_for, names(metrics) or DEFAULT_METRICS))

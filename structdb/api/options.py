@@ -5,11 +5,11 @@ An option that is None has its default. A call takes only the groups that can ch
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Union
 
-from structdb.arguments import FilePath, Names
+from structdb.arguments import FilePath, Names, Sizes
 from structdb.errors import UsageError
 from structdb.metrics.view import View
 from structdb.store.catalog import Filter
@@ -18,8 +18,12 @@ if TYPE_CHECKING:
     from structdb.evaluation.config import CorpusConfig, ExperimentConfig
     from structdb.reading.summarizer import Summarizer
     from structdb.summarizers.model import Model
+    from structdb.summarizers.registry import Method
+    from structdb.summarizers.selection import Budget
 
 Given = Mapping[str, Any]
+# A name, a decorated function, or what `regression` or `variant` returns.
+MethodName: TypeAlias = Union[str, Callable[..., object], "Method"]
 
 
 class CopyOptions(TypedDict, total=False):
@@ -74,10 +78,10 @@ class TrainingOptions(MatrixOptions, total=False):
 class RougeOptions(TypedDict, total=False):
     rouge: str | None
     rouge_stem: bool | None
-    measures: Names | None
 
 
 class CurveOptions(MatrixOptions, RougeOptions, total=False):
+    measures: Names | None
     seed: int | None
     limit: int | None
 
@@ -86,11 +90,23 @@ class PlotOptions(TrainingOptions, total=False):
     model: Model | FilePath | None
 
 
-class ExperimentOptions(PlotOptions, BudgetOptions, RougeOptions, total=False):
-    methods: Names | None
+class ProtocolOptions(TrainingOptions, RougeOptions, total=False):
+    words: Sizes
+    sentences: Sizes
+    ratio: Sizes
+    measures: str | Iterable[str | Callable[..., object]] | None
     folds: int | None
     train_collection: Names | None
     test_collection: Names | None
+
+
+class ExperimentOptions(ProtocolOptions, total=False):
+    methods: MethodName | Iterable[MethodName] | None
+    model: Model | FilePath | None
+
+
+class StatisticsOptions(FilterOptions, total=False):
+    reference: str | None
 
 
 class ExportOptions(FilterOptions, SummaryOptions, total=False):
@@ -159,17 +175,30 @@ def parse_corpus(options: Given) -> CorpusConfig:
     )
 
 
-def parse_experiment(options: Given, methods: Names | None = None) -> ExperimentConfig:
+def _parse_budgets(sizes: Given) -> list[Budget]:
+    from structdb.evaluation.sizes import budget_of, parse_sizes
+    from structdb.summarizers.selection import Budget
+
+    if not sizes:
+        return [Budget()]
+    kind, values = parse_sizes(**sizes)
+    return [budget_of(kind, value) for value in values]
+
+
+def parse_experiment(
+    options: Given, methods: MethodName | Iterable[MethodName] | None = None
+) -> ExperimentConfig:
     """`methods` are those to run where the options name none."""
     from structdb.evaluation.config import ExperimentConfig
-    from structdb.summarizers.selection import Budget
 
     parsed = given(options, MatrixOptions, BudgetOptions)
     rest = given({"methods": methods}) | given(options, ExperimentOptions)
     if "model" in rest:
         rest["model"] = parse_model(rest["model"])
+    corpus = vars(parse_corpus({**options, "reference": None}))
+    corpus["reference"] = options.get("reference")  # an experiment knows more kinds
     return ExperimentConfig(
-        **vars(parse_corpus(options)),
-        budget=Budget(**given(options, BudgetOptions)),
+        **corpus,
+        budgets=_parse_budgets(given(options, BudgetOptions)),
         **{name: value for name, value in rest.items() if name not in parsed},
     )

@@ -11,6 +11,7 @@ import click
 
 import structdb
 from structdb.atomic import protect
+from structdb.discovery import PLUGINS
 from structdb.errors import StructdbError
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -61,6 +62,8 @@ def format_option(*formats: str) -> Decorator:
 def _run_plugins(context: click.Context, option: click.Parameter, paths: tuple[str, ...]) -> None:
     import runpy
 
+    PLUGINS[:] = map(os.path.abspath, paths)
+    context.call_on_close(PLUGINS.clear)
     for path in paths:
         protect(path, "one of this command's inputs")
         try:
@@ -102,7 +105,7 @@ plugin = click.option(
     multiple=True,
     expose_value=False,
     callback=_run_plugins,
-    help="A Python file that defines metrics.",
+    help="A Python file that defines metrics, methods or measures.",
 )
 view = together(
     click.option("--unit", type=choice("sentence", "paragraph"), help="Default: sentence."),
@@ -123,8 +126,18 @@ budget = together(
     click.option("--sentences", type=int, help="A budget in sentences."),
     click.option("--ratio", type=float, help="A budget as a share of the document's words."),
 )
-rouge = together(
+budgets = together(
+    list_option("--words", metavar="N,...", help="One or more budgets in words."),
+    list_option("--sentences", metavar="N,...", help="One or more budgets in sentences."),
+    list_option(
+        "--ratio", metavar="SHARE,...", help="One or more budgets as shares of the document's words."
+    ),
+)
+rouge_variant = together(
     click.option("--rouge", type=choice("standard", "set", "rouge-score"), help="Default: standard."),
     click.option("--rouge-stem", is_flag=True, help="Stem the words that ROUGE compares."),
+)
+rouge = together(
+    rouge_variant,
     list_option("--measures", metavar="NAME,...", help="More measures: rouge3 to rouge9, rougeLsum."),
 )

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from structdb.arguments import Names, names, one_of
+from structdb.arguments import names, names_or_things, one_of
 from structdb.document import REFERENCE_KINDS
 from structdb.errors import UsageError
 from structdb.evaluation.items import Items
+from structdb.measures.registry import split_measures
 from structdb.metrics.plan import Plan
 from structdb.metrics.view import View
 from structdb.overlap import DEFAULT_MEASURES, MEASURES, VARIANTS, Scorer
@@ -45,18 +46,18 @@ class CorpusConfig:
 
 @dataclass(kw_only=True)
 class ExperimentConfig(CorpusConfig):
-    methods: Names = DEFAULT_METHODS
+    methods: str | Iterable[str | Method | Callable[..., object]] = DEFAULT_METHODS
     folds: int | None = None
     seed: int = 0
     rouge: str = "standard"
     rouge_stem: bool = False
-    measures: Sequence[str] = DEFAULT_MEASURES
+    measures: str | Iterable[str | Callable[..., object]] = DEFAULT_MEASURES
     features: Sequence[str] = ()
     model: Model | None = None
     train_collection: Sequence[str] = ()
     test_collection: Sequence[str] = ()
     limit: int | None = None
-    budget: Budget = field(default_factory=Budget)
+    budgets: Sequence[Budget] = (Budget(),)
 
     reference_kinds = (*REFERENCE_KINDS, TOPICS)
 
@@ -64,10 +65,11 @@ class ExperimentConfig(CorpusConfig):
         super().__post_init__()
         self.train_collection = names(self.train_collection)
         self.test_collection = names(self.test_collection)
-        self.chosen: list[Method] = list({m.name: m for m in map(get_method, names(self.methods))}.values())
+        methods: list[str | Method | Callable[..., object]] = names_or_things(self.methods)
+        self.chosen = _distinct(list(map(get_method, methods)))
         self.features = tuple(names(self.features))
-        asked = [one_of("measure", measure, MEASURES) for measure in names(self.measures)]
-        self.measures = tuple(m for m in MEASURES if m in asked or m in DEFAULT_MEASURES)
+        asked, self.other_measures = split_measures(names_or_things(self.measures))
+        self.rouge_measures = tuple(m for m in MEASURES if m in asked or m in DEFAULT_MEASURES)
         self.scorer = Scorer(one_of("ROUGE variant", self.rouge, VARIANTS), self.rouge_stem)
         if self.folds is not None and self.folds < 2:
             raise UsageError(f"--folds must be 2 or more, not {self.folds}.")
@@ -98,6 +100,12 @@ class ExperimentConfig(CorpusConfig):
                     "Choose other methods, such as --method bm25,topic."
                 )
 
+    @property
+    def budget(self) -> Budget:
+        """For what takes only one."""
+        (only,) = self.budgets
+        return only
+
     def refuse_topics(self, what: str) -> None:
         if self.reference == TOPICS:
             raise UsageError(f"--reference topics does not apply to {what}. Use it with experiment.")
@@ -127,7 +135,12 @@ class ExperimentConfig(CorpusConfig):
             from structdb.metrics.embeddings import DEFAULT_ENCODER
 
             return self.encoder or DEFAULT_ENCODER
-        if self.encoder and all(metric.is_builtin for metric in metrics):
+        may_use_it = [
+            *(not metric.is_builtin for metric in metrics),
+            *(method.function for method in self.chosen),
+            *(measure.identify_model for measure in self.other_measures),
+        ]
+        if self.encoder and not any(may_use_it):
             raise UsageError("--encoder does not apply, since no method or metric here uses embeddings.")
         return self.encoder or ""
 
@@ -149,7 +162,7 @@ class ExperimentConfig(CorpusConfig):
             "pipeline": PIPELINE_VERSION,
             "view": self.view,
             "rouge": self.scorer.variant + "+stem" * self.scorer.stem,
-            "budget": str(self.budget),
+            "budget": ",".join(map(str, self.budgets)),
             "folds": "fixed" if self.test_collection else max(item.fold for item in items.kept) + 1,
             "seed": self.seed,
             "features": ",".join(self.features),
@@ -163,6 +176,14 @@ class ExperimentConfig(CorpusConfig):
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in (parts | changes).items() if value != "")
+
+
+def _distinct(methods: list[Method]) -> list[Method]:
+    by_name = {method.name: method for method in methods}
+    for method in methods:
+        if not method.is_builtin and method is not by_name[method.name]:
+            raise UsageError(f"Two different methods are named {method.name}. Give each its own name.")
+    return list(by_name.values())
 
 
 def short_hash(value: object) -> str:

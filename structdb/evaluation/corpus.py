@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -20,6 +20,14 @@ from structdb.store.jobs import JobRunner
 from structdb.summarizers.training import Example
 
 Result = TypeVar("Result")
+
+
+def by_subject(items: Iterable[Item]) -> dict[Subject, list[Item]]:
+    """The headed parts of one summary share theirs."""
+    found: dict[Subject, list[Item]] = {}
+    for item in items:
+        found.setdefault(subject_of(item), []).append(item)
+    return found
 
 
 def _on_examples(
@@ -52,8 +60,12 @@ class Corpus:
         keep: Callable[[Connection, Result], None] | None = None,
     ) -> Iterator[Result]:
         """With `keep`, each result is handed to it for storing in place of being yielded."""
-        by_subject: dict[Subject, list[Item]] = {}  # the headed parts of one summary share theirs
-        for item in self.items if items is None else items:
-            by_subject.setdefault(subject_of(item), []).append(item)
-        one_pass = Pass(self.plan, partial(_on_examples, function), keep)
-        return one_pass.run(self.runner, by_subject, self.entries, self.activity)
+        wanted = by_subject(self.items if items is None else items)
+        return self.job(function, keep).run(self.runner, wanted, self.entries, self.activity)
+
+    def job(
+        self,
+        function: Callable[[list[Example]], Result],
+        keep: Callable[[Connection, Result], None] | None = None,
+    ) -> Pass[list[Item], Result]:
+        return Pass(self.plan, partial(_on_examples, function), keep)

@@ -11,13 +11,14 @@ import numpy as np
 import pandas as pd
 
 from structdb import tables
-from structdb.arguments import Sizes, names, one_of
+from structdb.arguments import one_of
 from structdb.errors import StructdbError, UsageError
 from structdb.evaluation.batch import summary_words
 from structdb.evaluation.config import ExperimentConfig
 from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.experiment import choose_items, plan_for
 from structdb.evaluation.results import ItemCounts
+from structdb.evaluation.sizes import budget_of
 from structdb.metrics.document_view import DocumentView
 from structdb.store.jobs import JobRunner
 from structdb.summarizers.registry import Method, Settings
@@ -25,39 +26,11 @@ from structdb.summarizers.selection import Budget, Selection, by_score
 from structdb.summarizers.training import Example
 
 DEFAULT_METRICS = ("tfidf", "tf_isf", "luhn", "location", "title_overlap", "lsa", "textrank", "lexrank")
-DEFAULT_RATIOS = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 BASELINES = ("lead", "lead-articles", "random")  # methods whose one ranking serves every size
 
 
 def method_for(metric: str) -> str:
     return metric if metric.lower() in BASELINES else f"metric:{metric}"
-
-
-def _ratio(text: str) -> float:
-    return float(f"{text[:-1].strip()}e-2" if text.endswith("%") else text)
-
-
-def _budget(kind: str, size: float) -> Budget:
-    return Budget(ratio=size) if kind == "ratio" else Budget(**{kind: int(size)})
-
-
-def parse_sizes(**given: Sizes) -> tuple[str, list[float]]:
-    """Which of words, sentences and ratio is varied, and its values in rising order."""
-    chosen = {kind: sizes for kind, sizes in given.items() if sizes is not None} or {"ratio": DEFAULT_RATIOS}
-    if len(chosen) > 1:
-        raise UsageError("Give only one of --words, --sentences and --ratio.")
-    ((kind, sizes),) = chosen.items()
-    listed = names(sizes) if isinstance(sizes, str) else list(map(str, np.atleast_1d(sizes).tolist()))
-    try:
-        values: list[float] = sorted(set(map(_ratio if kind == "ratio" else int, listed)))
-    except ValueError:
-        values = []
-    if not values:
-        example = "0.05,0.1,0.2" if kind == "ratio" else "5,10,20"
-        raise UsageError(f"--{kind} takes sizes with commas between them, such as {example}, not {sizes}.")
-    for value in values:
-        _budget(kind, value)
-    return kind, values
 
 
 def _ranking(method: Method, view: DocumentView, seed: int) -> np.ndarray:
@@ -93,18 +66,22 @@ def _recalls(
         scores = config.scorer.score(
             [recode(*example.reference.words)] * len(summaries),
             [recode(*summary) for summary in summaries],
-            config.measures,
+            config.rouge_measures,
         )
-        found[example.item.id] = np.array([scores[measure][:, 1] for measure in config.measures])
+        found[example.item.id] = np.array([scores[measure][:, 1] for measure in config.rouge_measures])
     return found
 
 
 def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: list[float]) -> Curve:
+    for measure in config.other_measures:
+        raise UsageError(
+            f"A curve shows ROUGE recall, so {measure.name} does not apply. Use it with experiment."
+        )
     metrics = [method.name.removeprefix("metric:") for method in config.chosen]
     items = choose_items(runner.db, config)
     plan = plan_for(runner.db, config, config.chosen)
     config.encoder_for(plan)
-    budgets = [_budget(kind, size) for size in sizes]
+    budgets = [budget_of(kind, size) for size in sizes]
     recalls: dict[str, np.ndarray] = {}
     corpus = Corpus(runner, plan, items.kept, items.entries, "Ranking")
     for batch in corpus.map(partial(_recalls, config, budgets)):
@@ -117,7 +94,7 @@ def run_curve(runner: JobRunner, config: ExperimentConfig, kind: str, sizes: lis
     signature = config.signature(items, plan, budget=budget, folds="")
     ids = [item.id for item in items.kept]
     values = np.array([recalls[id_] for id_ in ids])
-    axes = [ids, config.measures, metrics, sizes]
+    axes = [ids, config.rouge_measures, metrics, sizes]
     per_item = pd.MultiIndex.from_product(axes, names=["item", "measure", "metric", "size"]).to_frame(False)
     per_item["recall"] = values[:, :, 1:].ravel()
     per_item["ceiling"] = np.repeat(values[:, :, 0].ravel(), len(metrics) * len(sizes))

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from structdb.errors import Note, NotFound, StructdbError
 from structdb.evaluation import works
+from structdb.evaluation.answers import Interview
 from structdb.evaluation.batch import BatchEvaluator
 from structdb.evaluation.config import DEFAULT_FOLDS, ExperimentConfig, short_hash
 from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.external import ExternalSummaries, signature_parts
 from structdb.evaluation.items import Items, find_items, subject_of
 from structdb.evaluation.results import Result, parse_report
+from structdb.evaluation.rows import Row, rows_of
+from structdb.evaluation.versions import Versions
 from structdb.metrics.plan import Plan
 from structdb.metrics.planning import make_plan
 from structdb.store import runs, scores
 from structdb.store.catalog import Filter
 from structdb.store.engines.connection import Connection
+from structdb.store.items import Item
 from structdb.store.jobs import JobRunner
 from structdb.summarizers.model import Model
-from structdb.summarizers.registry import Method, Settings
+from structdb.summarizers.own import OwnFunction
+from structdb.summarizers.registry import Answer, Method, Settings
 from structdb.workers import one_thread
 
 SEEN = "the model was trained on it"
@@ -61,19 +66,25 @@ def choose_items(db: Connection, config: ExperimentConfig, among: set[int] | Non
                 f"No item is left to test on. Skipped ({why}). Load documents that the model has not seen, "
                 "or use `learned`, which is cross-validated, in place of `pretrained` or --model."
             )
-        raise StructdbError(
-            "There are no items: documents paired with a human summary. "
-            + (f"Skipped ({why})." if why else "Load articles with abstracts, or acts with their summaries.")
-        )
+        raise no_items(why)
     return items
+
+
+def no_items(skipped: str) -> StructdbError:
+    advice = "Load articles with abstracts, or acts with their summaries."
+    cause = f"Skipped ({skipped})." if skipped else advice
+    return StructdbError(f"There are no items: documents paired with a human summary. {cause}")
 
 
 def plan_for(
     db: Connection, config: ExperimentConfig, methods: Sequence[Method], labels: bool = False
 ) -> Plan:
+    """Under the view of the methods, if they share one."""
     features = [name for method in methods for name in config.features_of(method)]
     wanted = [method.label for method in methods if labels and method.label]
-    return make_plan(db, features, config.view, config.encoder, write=True, also=wanted)
+    views = {method.settings_under(config.view) for method in methods}
+    view = views.pop() if len(views) == 1 else config.view
+    return make_plan(db, features, view, config.encoder, write=True, also=wanted)
 
 
 def train(
@@ -98,8 +109,9 @@ def train_on_all(runner: JobRunner, config: ExperimentConfig) -> Model:
     items.kept = [replace(item, fold=-1) for item in items.kept]
     config.encoder_for(plan_for(runner.db, config, config.trained))
     (model,) = train(runner, config, config.trained[0], items, [0])
+    view = config.trained[0].settings_under(config.view)
     languages = sorted({item.language for item in items.kept})
-    model.meta |= {"items": len(items.kept), "languages": languages, "view": str(config.view)}
+    model.meta |= {"items": len(items.kept), "languages": languages, "view": str(view)}
     works.remember_training(runner.db, model, items.kept)
     return model
 
@@ -109,10 +121,14 @@ def run_experiment(
     config: ExperimentConfig,
     baseline: str | None,
     statistic: str,
+    call: Mapping[str, object],
     among: set[int] | None = None,
     external: ExternalSummaries | None = None,
 ) -> Result:
-    """A method's results under the same signature are reused, not computed again."""
+    """A method's results under the same signature are reused, not computed again.
+
+    `call` is what the run stores of how it was asked for.
+    """
     db = runner.db
     items = choose_items(db, config, among)
     tested = [item for item in items.kept if item.fold >= 0]
@@ -120,10 +136,14 @@ def run_experiment(
     if config.trained and 1 < len(folds) < (config.folds or DEFAULT_FOLDS):
         warnings.warn(f"There are only enough works for {len(folds)} folds.", Note, stacklevel=2)
     systems, tested = external.match(items, tested, config) if external else ({}, tested)
-    plan = plan_for(db, config, config.chosen)
+    features = [name for method in config.chosen for name in config.features_of(method)]
+    labels = [method.label for method in config.trained if method.label and not method.is_builtin]
+    plan = make_plan(db, features, config.view, config.encoder, write=True, also=labels)
+    rows, stamps = rows_of(config.chosen, config.budgets), Versions(config, plan)
     signature = config.signature(items, plan, **(signature_parts(systems, tested, config) if systems else {}))
-    versions: dict[str, str | None] = {m.name: _version(m, config, plan) for m in config.chosen}
-    versions |= {name: ",".join((short_hash(texts), *config.measures)) for name, texts in systems.items()}
+    signature += stamps.signature_end()
+    versions: dict[str, str | None] = {row.name: stamps.of_method(row.method) for row in rows}
+    versions |= {name: stamps.with_measures(short_hash(texts)) for name, texts in systems.items()}
     report = parse_report(list(versions), baseline, statistic)
     new = runs.Run(signature, config.seed, *report, items.skipped, versions)
 
@@ -132,21 +152,31 @@ def run_experiment(
         if stored == new and list(stored.versions) == list(versions):
             return Result.read(db, run)
     sources = {
-        method.name: run
+        row.name: run
         for run, stored in earlier.items()
-        for method in config.chosen
-        if stored.versions.get(method.name) == versions[method.name]
+        for row in rows
+        if stored.versions.get(row.name) == versions[row.name]
     }
-    fresh = [method for method in config.chosen if method.name not in sources]
-    models = {m.name: train(runner, config, m, items, folds) for m in fresh if m in config.trained}
+    fresh = [row for row in rows if row.name not in sources]
+    methods = list(dict.fromkeys(row.method for row in fresh))
+    models = {m.name: train(runner, config, m, items, folds) for m in methods if m in config.trained}
+    answers = _ask(runner, config, fresh, tested, items, stamps)
     predictions = {
-        name: scores.metric_id(db, runs.PREDICTION + name, str(config.view), "1") for name in models
+        row.name: scores.metric_id(
+            db, runs.PREDICTION + row.name, str(row.method.settings_under(config.view)), "1"
+        )
+        for row in fresh
+        if row.method.name in models
     }
 
-    run = runs.start(db, new)
+    measures = {
+        m.name: {"version": stamps.of_measures[m.name], "best": m.best} for m in config.other_measures
+    }
+    run = runs.start(db, new, {**call, "measures": measures})
     if fresh or systems:
-        corpus = Corpus(runner, plan_for(db, config, fresh), tested, items.entries, "Summarising")
-        evaluator = BatchEvaluator(config, run, fresh, models, predictions, systems)
+        shared = [method for method in methods if not method.view]  # a variant works out its own metrics
+        corpus = Corpus(runner, plan_for(db, config, shared), tested, items.entries, "Summarising")
+        evaluator = BatchEvaluator(config, run, fresh, models, predictions, systems, answers)
         list(corpus.map(evaluator, keep=partial(runs.add, run)))
     else:
         runs.copy_items(db, next(iter(sources.values())), run)
@@ -158,6 +188,23 @@ def run_experiment(
     return Result.read(db, run)
 
 
+def _ask(
+    runner: JobRunner,
+    config: ExperimentConfig,
+    rows: list[Row],
+    tested: list[Item],
+    items: Items,
+    stamps: Versions,
+) -> dict[str, dict[str, Answer | None]]:
+    """The answers of the user's versioned functions, by row and item."""
+    answers = {}
+    for name, method, budget in rows:
+        if isinstance(method.choose, OwnFunction) and method.version is not None:
+            corpus = Corpus(runner, plan_for(runner.db, config, [method]), tested, items.entries)
+            answers[name] = Interview(corpus, config, method, stamps.inputs(method)).answers(budget)
+    return answers
+
+
 def _changed_references(db: Connection, config: ExperimentConfig, items: Items) -> list[int]:
     """Those of the items that another process has relinked, replaced or retagged since they were chosen."""
     now = find_items(db, Filter(), config.reference, {item.summary_id for item in items.kept})
@@ -166,13 +213,3 @@ def _changed_references(db: Connection, config: ExperimentConfig, items: Items) 
         id_ for id_, entry in items.entries.items() if config.view.pos and now.entries.get(id_) != entry
     }
     return [i.reference_id for i in items.kept if subject_of(i) not in paired or retagged & {*i.document_ids}]
-
-
-def _version(method: Method, config: ExperimentConfig, plan: Plan) -> str:
-    used = config.features_of(method)
-    metrics = sorted(f"{p.metric.name}@{p.metric.version}" for p in plan.metrics if p.metric.name in used)
-    if method.embedding or any(p.metric.embedding for p in plan.metrics if p.metric.name in used):
-        from structdb.metrics.embeddings import encoder_identity
-
-        metrics.append(encoder_identity(config.encoder))
-    return ",".join((str(method.version), *metrics, *config.measures))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import inspect
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
+from structdb.arguments import check_name
 from structdb.discovery import import_modules
 from structdb.errors import StructdbError, UsageError
 
@@ -59,8 +59,7 @@ def register(new: Metric) -> None:
 
 
 def check_new_name(name: str) -> None:
-    if not re.fullmatch(r"\w[\w.-]{0,62}", name):
-        raise UsageError(f"{name!r} cannot name a metric: use up to 63 letters, digits, '_', '-' or '.'.")
+    check_name("metric", name)
     if _builtin(name):
         raise UsageError(f"{name} is a built-in metric. Give yours another name.")
 

@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
+from typing import Any
 
 from structdb.arguments import FilePath, names, one_of
 from structdb.errors import BadInput, UsageError
@@ -83,6 +84,13 @@ class View:
             settings.get("pos", "").split(),
             settings.get("sections", "").split(),
         )
+
+    def arguments(self) -> dict[str, Any]:
+        """Those that make an equal view."""
+        switch = "keep" if self.keep_stopwords else "drop"
+        stopwords = switch if self.stop_list is None else tuple(sorted(self.stop_list))
+        same = ("unit", "terms", "stemmer", "pos", "sections")
+        return {name: getattr(self, name) for name in same} | {"stopwords": stopwords}
 
     def __str__(self) -> str:
         stopwords = "keep" if self.keep_stopwords else "drop"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from structdb import ragged
-from structdb.errors import NotFound
+from structdb.errors import NotFound, UsageError
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.overlap import score_texts
 from structdb.reading.comparison import Comparison
@@ -56,6 +56,14 @@ class HighlightedDocument:
     shade: str | None = None
     features: Sequence[str] = ()  # the metrics that `inspect` gives
 
+    def __post_init__(self) -> None:
+        for summary in self.summaries:
+            if any(sentence.position < 0 for sentence in summary.sentences):
+                raise UsageError(
+                    f"{summary.method} writes its own sentences, so none can be marked in the document. "
+                    "Use summarize, in a format other than html."
+                )
+
     @property
     def info(self) -> DocumentInfo:
         return self.view.document.info
@@ -77,14 +85,11 @@ class HighlightedDocument:
     @cached_property
     def chosen(self) -> list[list[range]]:
         """For each summary, the positions of each unit that it chose."""
-        starts = (
-            self._paragraph_starts
-            if self.view.settings.unit == "paragraph"
-            else range(len(self.sentences) + 1)
-        )
+        by_sentence = range(len(self.sentences) + 1)
+        starts = [self._paragraph_starts if s.unit == "paragraph" else by_sentence for s in self.summaries]
         return [
-            [range(starts[unit.position], starts[unit.position + 1]) for unit in summary.sentences]
-            for summary in self.summaries
+            [range(own[unit.position], own[unit.position + 1]) for unit in summary.sentences]
+            for summary, own in zip(self.summaries, starts, strict=True)
         ]
 
     @cached_property

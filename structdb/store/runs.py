@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -18,7 +18,8 @@ from structdb.store.engines.connection import Connection, strings
 from structdb.store.items import Item
 from structdb.store.scores import ScoreSet
 
-_PARTS = ("run_method", "run_item", "run_score", "run_sentence", "run_summary")
+_PARTS = ("run_method", "run_item", "run_score", "run_measure", "run_sentence", "run_summary")
+OWN = "|own:"  # starts the end of a signature, which names the user's methods and measures
 PREDICTION = "prediction:"  # followed by a method, names the metric that holds its out-of-fold predictions
 
 
@@ -28,6 +29,7 @@ class RunRows:
 
     items: list[tuple[object, ...]] = field(default_factory=list)
     scores: list[tuple[object, ...]] = field(default_factory=list)
+    measures: list[tuple[object, ...]] = field(default_factory=list)
     sentences: list[tuple[object, ...]] = field(default_factory=list)
     summaries: list[tuple[object, ...]] = field(default_factory=list)
     predictions: list[ScoreSet] = field(default_factory=list)
@@ -57,6 +59,20 @@ def read(db: Connection, run: int) -> Run:
     return Run(signature, seed, baseline, statistic, json.loads(skipped), dict(versions), status)
 
 
+def configuration(db: Connection, run: int) -> dict[str, Any]:
+    """Empty for a run from before it was kept."""
+    return json.loads(db.value("SELECT configuration FROM run WHERE id = ?", run) or "{}")
+
+
+def writers(db: Connection, run: int) -> list[str]:
+    """The methods that wrote their summaries."""
+    return db.column("SELECT DISTINCT method FROM run_summary WHERE run_id = ? ORDER BY 1", run)
+
+
+def scored_items(db: Connection, run: int) -> set[tuple[object, ...]]:
+    return set(db.rows("SELECT item, document_id, reference_id FROM run_item WHERE run_id = ?", run))
+
+
 def listing(db: Connection) -> pa.Table:
     return db.arrow(
         "SELECT r.id AS run, r.started_at, r.status, i.items, m.methods, r.signature FROM run r "
@@ -69,13 +85,16 @@ def listing(db: Connection) -> pa.Table:
 def per_item(db: Connection, run: int) -> pa.Table:
     return db.arrow(
         "SELECT s.method, s.item, i.key, i.fold, i.words, i.reference_words, s.measure, s.precision, "
-        "s.recall, s.f1 FROM run_score s JOIN run_item i ON i.run_id = s.run_id AND i.item = s.item "
-        "WHERE s.run_id = ?",
-        run,
+        "s.recall, s.f1, s.value FROM ("
+        'SELECT method, item, measure, "precision", recall, f1, NULL AS value FROM run_score '
+        "WHERE run_id = ? "
+        "UNION ALL SELECT method, item, measure, NULL, NULL, NULL, value FROM run_measure WHERE run_id = ?"
+        ") s JOIN run_item i ON i.run_id = ? AND i.item = s.item",
+        *[run] * 3,
     ).sort_by([(name, "ascending") for name in ("method", "measure", "item")])
 
 
-def start(db: Connection, new: Run) -> int:
+def start(db: Connection, new: Run, configuration: Mapping[str, object]) -> int:
     with db.transaction():
         for abandoned in db.column("SELECT id FROM run WHERE status = 'running'"):
             if db.hold(abandoned):
@@ -84,9 +103,11 @@ def start(db: Connection, new: Run) -> int:
         db.hold(run)
         now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         db.rows(
-            "INSERT INTO run (id, started_at, status, signature, seed, baseline, statistic, skipped) "
-            "VALUES (?, ?, 'running', ?, ?, ?, ?, ?)",
+            "INSERT INTO run "
+            "(id, started_at, status, signature, seed, baseline, statistic, skipped, configuration) "
+            "VALUES (?, ?, 'running', ?, ?, ?, ?, ?, ?)",
             *(run, now, new.signature, new.seed, new.baseline, new.statistic, json.dumps(new.skipped)),
+            json.dumps(configuration),
         )
         versions = new.versions
         db.insert(
@@ -126,6 +147,7 @@ def add(run: int, db: Connection, rows: RunRows) -> None:
         for table, names, values in (
             ("run_item", "item key fold document_id reference_id words reference_words", rows.items),
             ("run_score", "method item measure precision recall f1", rows.scores),
+            ("run_measure", "method item measure value", rows.measures),
             ("run_sentence", "method item position paragraph_id sentence_id words", rows.sentences),
             ("run_summary", "method item summary", rows.summaries),
         ):
@@ -137,11 +159,16 @@ def add(run: int, db: Connection, rows: RunRows) -> None:
 
 
 def reusable(db: Connection, signature: str, items: Sequence[Item]) -> dict[int, Run]:
-    """The complete runs with this signature, on these very items and not on copies of them."""
+    """The complete runs with this signature, on these very items and not on copies of them.
+
+    Its end may differ: each method's own version tells whether its results still hold.
+    """
     wanted = {(item.id, item.document_ids[0], item.reference_id) for item in items}
-    scored = "SELECT item, document_id, reference_id FROM run_item WHERE run_id = ?"
-    alike = db.column("SELECT id FROM run WHERE signature = ? AND status = 'complete' ORDER BY id", signature)
-    return {run: read(db, run) for run in alike if set(db.rows(scored, run)) == wanted}
+    alike = db.column(
+        f"SELECT id FROM run WHERE split_part(signature, '{OWN}', 1) = ? AND status = 'complete' ORDER BY id",
+        signature.partition(OWN)[0],
+    )
+    return {run: read(db, run) for run in alike if scored_items(db, run) == wanted}
 
 
 def copy_items(db: Connection, source: int, run: int) -> None:
@@ -152,7 +179,7 @@ def copy_items(db: Connection, source: int, run: int) -> None:
 def copy_method(db: Connection, source: int, run: int, method: str) -> None:
     """Give a run a method's results from an earlier one with the same signature."""
     with db.transaction():
-        for table in ("run_score", "run_sentence"):
+        for table in ("run_score", "run_measure", "run_sentence", "run_summary"):
             _copy(db, table, run, "run_id = ? AND method = ?", [source, method])
         predictions = "run_id = ? AND metric_id IN (SELECT id FROM metric WHERE name = ?)"
         params = [source, PREDICTION + method]

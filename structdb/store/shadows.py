@@ -23,6 +23,7 @@ _VISIBLE = {
     "stem": "id IN (SELECT stem_id FROM simple_token)",
     "summary_source": "FALSE",
     "run": "FALSE",
+    "answer": "FALSE",
 }
 # Any other table or view goes by the first of these columns that it has.
 _BY_COLUMN = {"run_id": "FALSE"} | {

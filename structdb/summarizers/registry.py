@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
 
+from structdb.arguments import check_name
 from structdb.discovery import import_modules
 from structdb.errors import Note, UsageError
-from structdb.metrics.document_view import DocumentView, Reference
+from structdb.metrics.document_view import DocumentView, Reference, once_per_view
 from structdb.metrics.registry import spelled
+from structdb.metrics.view import View
 from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Budget, Selection
 from structdb.summarizers.training import Training
 from structdb.text.minhash import text_hash
 
 _METHODS: dict[str, Method] = {}
+Answer = str | np.ndarray  # of a user's function: a summary, or a score for each unit
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Settings:
     reference: Reference | None = None  # only ever given to a method that declares it
     explain: bool = False  # fill Selection.reasons
     topic: str = ""  # for a method that declares it
+    answer: Answer | None = None  # if the user's function has been asked already
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**31:
@@ -59,12 +63,12 @@ class Traits(TypedDict, total=False):
     shipped: Callable[[], Sequence[Model]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Method:
     name: str
     choose: Chooser
     doc: str = ""
-    version: int = 2  # raise it when the choices change: stored results are reused
+    version: int | str | None = 2  # raise it when the choices change: stored results are reused, unless None
     metrics: tuple[str, ...] = ()  # read from the store if there, and stored if not
     train: Trainer | None = None
     label: str | None = None  # the label metric that training needs in `view.values`
@@ -74,8 +78,20 @@ class Method:
     is_random: bool = False  # it follows the seed
     # The models that it uses when given none. Experiments leave out the works they were trained on.
     shipped: Callable[[], Sequence[Model]] | None = None
+    is_builtin: bool = True
+    function: Callable[..., object] | None = None  # the one that a user has decorated
+    view: Mapping[str, Any] = field(default_factory=dict)  # a variant's own arguments of the View
+
+    def settings_under(self, view: View) -> View:
+        return View(**view.arguments() | dict(self.view)) if self.view else view
+
+    def view_of(self, view: DocumentView) -> DocumentView:
+        own = self.settings_under(view.settings)
+        return view if own == view.settings else _seen_under(view, own)
 
     def select(self, view: DocumentView, budget: Budget, settings: Settings, cut: bool = False) -> Selection:
+        """The units that it chooses are those of `Selection.view`, which for a variant is another view."""
+        view = self.view_of(view)
         selection = Selection(view, budget, cut)
         if len(view):
             self.choose(view, selection, settings)
@@ -88,6 +104,20 @@ class Method:
             )
         selection.finish()
         return selection
+
+
+@once_per_view
+def _seen_under(view: DocumentView, settings: View) -> DocumentView:
+    return DocumentView(view.document, settings, view.encoder)
+
+
+def register(own: Method) -> Method:
+    """A user's method, which may take the place of an earlier one of theirs."""
+    check_name("method", own.name)
+    if (taken := all_methods().get(own.name.lower())) and taken.is_builtin:
+        raise UsageError(f"{own.name} is a built-in method. Give yours another name.")
+    _METHODS[own.name] = own
+    return own
 
 
 def method(name: str, **traits: Unpack[Traits]) -> Callable[[Function], Function]:
@@ -118,13 +148,27 @@ def all_methods() -> dict[str, Method]:
     return _METHODS
 
 
-def get_method(name: str) -> Method:
+def get_method(name: str | Method | Callable[..., object]) -> Method:
+    """A decorated function stands for its name."""
+    if isinstance(name, Method):
+        return name
+    if not isinstance(name, str):
+        for own in _METHODS.values():
+            if own.function is name and name is not None:
+                return own
+        raise UsageError(
+            f"{name!r:.60} is not a method. Give a name, a function under @structdb.method, or what "
+            "structdb.regression returns."
+        )
     if name.lower().startswith("metric:"):
         metric = spelled(name.partition(":")[2])
         return ranking(f"metric:{metric}", metric)
-    if name.lower() not in all_methods():
-        raise UsageError(f"Unknown method {name!r}. Choose from: {', '.join(sorted(_METHODS))}, metric:NAME.")
-    return _METHODS[name.lower()]
+    if found := all_methods().get(name) or _METHODS.get(name.lower()):
+        return found
+    raise UsageError(
+        f"Unknown method {name!r}. Choose from: {', '.join(sorted(_METHODS))}, metric:NAME. "
+        "Your own needs --plugin FILE."
+    )
 
 
 def seeded(view: DocumentView, seed: int) -> np.random.Generator:

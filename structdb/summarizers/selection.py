@@ -33,6 +33,12 @@ class Budget:
         if self.ratio is not None and self.ratio > 1:
             raise UsageError(f"--ratio is a share of the document, at most 1, not {self.ratio}.")
 
+    def within(self, view: DocumentView) -> Budget:
+        """With a share worked out in this document's words."""
+        if self.words or self.sentences:
+            return self
+        return Budget(words=max(1, round((self.ratio or 0) * view.length.sum())))
+
     def __bool__(self) -> bool:
         return any((self.words, self.sentences, self.ratio))
 
@@ -81,14 +87,15 @@ class Selection:
         self.cut = cut and not self.counts_units
         self.protocol = cut
         self.cost = np.ones(len(view), int) if self.counts_units else view.length
-        words = budget.words or max(1, round((budget.ratio or 0) * view.length.sum()))
-        self.limit = budget.sentences or words
+        self.budget = budget.within(view)
+        self.limit = self.budget.sentences or self.budget.words or 1
         self.left = self.limit
         self.eligible = view.length >= MIN_WORDS  # a method may rule out more
         self.taken = np.zeros(len(view), bool)
         self.chosen: list[int] = []  # in the order of choice
         self.scores: np.ndarray | None = None  # one per unit, if the method has them
         self.reasons: dict[int, str] = {}  # why a unit was chosen, if the method can say
+        self.written: list[str] | None = None  # the sentences of a method that writes, and chooses no units
         self._wording = wordings(view)
         self._said = np.zeros(len(view), bool)  # by wording
         self._said_under = np.full(len(view), -1)  # by wording: the lead-in under which it was last chosen
@@ -153,7 +160,7 @@ class Selection:
     def finish(self) -> None:
         """For a reader, give exactly k units where k differ, and never nothing where there is text."""
         wanted = self.limit if self.counts_units else 1
-        if self.protocol or len(self.chosen) >= wanted:
+        if self.protocol or self.written is not None or len(self.chosen) >= wanted:
             return
         order = np.arange(len(self.view)) if self.scores is None else by_score(self.scores)
         self.left = max(self.left, 1)

@@ -13,8 +13,9 @@ from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.notes import date_notes, scope_notes
 from structdb.summarizers.context.quotation import Sentence, SentenceDict, quote
 from structdb.summarizers.registry import Method, Settings
-from structdb.summarizers.selection import Budget, by_score
+from structdb.summarizers.selection import Budget, Selection, by_score
 from structdb.tables import NOT_MATHS
+from structdb.text.tokens import words
 
 
 class SummaryDict(TypedDict):
@@ -40,7 +41,9 @@ class Summary:
     @staticmethod
     def make(view: DocumentView, method: Method, budget: Budget, settings: Settings) -> Summary:
         selection = method.select(view, budget, settings)
-        reasons, ranks = {}, None
+        if selection.written is not None:
+            return Summary._written(selection, method.name)
+        view, reasons, ranks = selection.view, {}, None
         if settings.explain:
             ranks = None if selection.scores is None else by_score(selection.scores).argsort()
             for turn, unit in enumerate(selection.chosen, 1):
@@ -50,6 +53,20 @@ class Summary:
         notes = (*date_notes(view.document), *scope_notes(view, selection.chosen))
         return Summary(
             info.key, info.title, info.language, method.name, view.settings.unit, sentences, ranks, notes
+        )
+
+    @staticmethod
+    def _written(selection: Selection, method: str) -> Summary:
+        """A function's own sentences have no place in the document. As many are shown as the budget holds."""
+        written = [Sentence(text, "", -1, len(words(text))) for text in selection.written or ()]
+        costs = [1 if selection.counts_units else sentence.words for sentence in written]
+        kept = max(1, int(np.searchsorted(np.cumsum(costs), selection.limit, "right")))
+        notes = [f"[Written by {method}, not quoted from the document]"]
+        if kept < len(written):
+            notes.append(f"[The budget holds only the first {kept} of its {len(written)} sentences]")
+        info = selection.view.document.info
+        return Summary(
+            info.key, info.title, info.language, method, "sentence", written[:kept], None, (*notes,)
         )
 
     @property

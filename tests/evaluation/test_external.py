@@ -101,7 +101,7 @@ def test_one_row_of_a_dataframe_is_scored_without_an_interval(three):
     [
         ({"kind": "acts"}, "Unknown kind 'acts'"),
         ({"language": "English"}, "Unknown language 'English'"),
-        ({"methods": [len]}, "names as strings"),
+        ({"methods": [len]}, "is not a method"),
         ({"method": "lead"}, "mean `methods`"),
     ],
 )

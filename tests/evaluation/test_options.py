@@ -50,7 +50,7 @@ def test_a_run_shows_later_what_it_printed(splits, run):
     assert "Mean recall" in str(other) and "Differs from tfidf" in str(other)
     viewer = create_app(splits, "127.0.0.1").test_client()
     for result in (usual, other):
-        assert run("runs", result.run, "--db", splits.database).stdout == f"{result}\n"
+        assert run("runs", result.run, "--db", splits.database).stdout.startswith(f"{result}\n")
         assert json.loads(viewer.get(f"/runs/{result.run}?format=json").text) == result.to_dict()
     assert "Mean recall" in viewer.get(f"/runs/{other.run}").text
     assert str(splits.run(other.run, statistic="f1", baseline="lead")) == str(usual)
@@ -117,8 +117,8 @@ def test_a_run_is_outdated_if_its_item_was_relinked_while_it_ran(store, monkeypa
     add(store, summary_page("s", ["A"], text(0)[0]), *acts)
     start = runs.start
 
-    def start_then_link(db, new):
-        run = start(db, new)
+    def start_then_link(db, *new):
+        run = start(db, *new)
         edits.link(db, db.value("SELECT id FROM document WHERE kind = 'summary'"), ["B"])
         return run
 

@@ -15,9 +15,12 @@ from structdb.cli.output import note, note_problems, print_rows, some
 if TYPE_CHECKING:
     from structdb import LoadReport, Result, Store
 
+_statistic = click.option(
+    "--statistic", type=options.choice("f1", "precision", "recall"), help="Default: f1."
+)
 _report = options.together(
     click.option("--baseline", metavar="METHOD", help="What the others are tested against. Default: lead."),
-    click.option("--statistic", type=options.choice("f1", "precision", "recall"), help="Default: f1."),
+    _statistic,
     options.format_option(),
 )
 _protocol = options.together(
@@ -29,14 +32,20 @@ _protocol = options.together(
         "--test-collection", metavar="NAME", help="Test on this collection, in place of folds."
     ),
     options.reference,
-    options.budget,
-    options.rouge,
+    options.budgets,
+    options.rouge_variant,
+    options.list_option(
+        "--measures",
+        metavar="NAME,...",
+        help="More measures: rouge3 to rouge9, rougeLsum, length, compression, coverage, density, novel1 to "
+        "novel4, redundancy, bertscore, or your own.",
+    ),
     options.features,
-    options.model,
     options.metric_view,
     options.filters,
     options.seed,
 )
+_limit = click.option("--limit", type=int, help="Only this many items, drawn by the seed.")
 
 
 def _print(result: Result, format: str) -> None:
@@ -52,7 +61,8 @@ def _print(result: Result, format: str) -> None:
     "--method", "methods", metavar="NAME,...", help="Default: lead,lead-articles,random,tfidf,structextsum."
 )
 @_protocol
-@click.option("--limit", type=int, help="Only this many items, drawn by the seed.")
+@options.model
+@_limit
 @click.option(
     "--summaries", type=click.Path(dir_okay=False), help="Write the summaries as scored, as JSON Lines."
 )
@@ -88,6 +98,7 @@ def experiment(store: Store, format: str, **given: Any) -> None:
     "--method", "methods", metavar="NAME,...", help="Methods to set beside it. Default: lead."
 )
 @_protocol
+@options.model
 @options.jobs
 @_report
 @options.with_store
@@ -105,17 +116,71 @@ def evaluate(store: Store, format: str, **given: Any) -> None:
 
 
 @cli.command()
+@click.option("--method", metavar="NAME", help="A regression. Default: structextsum.")
+@_protocol
+@_limit
+@options.jobs
+@_statistic
+@options.format_option()
+@options.with_store
+def ablation(store: Store, format: str, **given: Any) -> None:
+    """Cross-validate a regression whole, and without each of its features in turn.
+
+    \b
+    structdb ablation --features lexrank --folds 3
+    """
+    _print(store.ablation(**given), format)
+
+
+@cli.command()
+@options.reference
+@options.filters
+@options.jobs
+@options.format_option()
+@options.with_store
+def statistics(store: Store, format: str, **given: Any) -> None:
+    """Describe the stored items: their mean sizes, and how much their human summaries copy.
+
+    \b
+    structdb statistics --format latex
+    """
+    table = store.statistics(**given)
+    if format not in ("json", "csv"):
+        table = table.round(
+            {name: 1 if table[name].max() >= 10 else 3 for name in table.select_dtypes(float)}
+        )
+    print_rows(table, format)
+
+
+@cli.command()
+@click.argument("runs", metavar="RUN...", type=click.IntRange(1), nargs=-1, required=True)
+@_report
+@options.with_store
+def compare(store: Store, format: str, **given: Any) -> None:
+    """Print past runs on the same items as one table, with paired tests across them.
+
+    \b
+    structdb compare 1 2 --baseline 1:lexrank
+    """
+    click.echo(store.compare(**given).render(format))
+
+
+@cli.command()
 @click.argument("run", type=click.IntRange(1), required=False)
 @_report
 @options.with_store
 def runs(store: Store, format: str, **given: Any) -> None:
-    """List past runs, or print one's table again.
+    """List past runs, or print one's table again, with the command that repeats it.
 
     \b
     structdb runs
     """
     if "run" in given:
-        click.echo(store.run(**given).render(format))
+        result = store.run(**given)
+        click.echo(result.render(format))
+        if result.command:
+            # The other formats are read by programs.
+            click.echo(f"\nTo repeat it:\n{result.command}", err=format != "table")
     else:
         refuse(given, "the list of runs. Name a run")
         print_rows(store.runs(), format)

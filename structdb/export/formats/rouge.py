@@ -11,7 +11,7 @@ from pathlib import Path
 
 from structdb import tables
 from structdb.errors import Note, UsageError
-from structdb.evaluation.batch import select, summary_text
+from structdb.evaluation.batch import summarize
 from structdb.evaluation.experiment import choose_items
 from structdb.evaluation.items import subject_of
 from structdb.export.names import file_names
@@ -91,9 +91,7 @@ class Rouge(Format):
             assert reference is not None
             item = by_subject[subject]
             example = Example(item, view, reference)
-            summaries = {
-                m.name: summary_text(view, *select(config, m, example).result()) for m in config.chosen
-            }
+            summaries = {m.name: summarize(config, m, config.budget, example).text() for m in config.chosen}
             yield _piece(item.id, item.key, "\n".join(reference.sentences), summaries)
 
     def write_part(self, pieces: Iterable[Piece], folder: Path, part: str | None) -> None:

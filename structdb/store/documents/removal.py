@@ -87,7 +87,7 @@ def delete_documents(db: Connection, ids: Sequence[int]) -> None:
     firsts, counts = zip(*spans, strict=True)
     db.rows(f"DELETE FROM token_sentence WHERE {in_ranges('sentence_id', firsts, counts)}")
     db.rows(f"DELETE FROM summary_source WHERE section_id IN (SELECT id FROM section WHERE {own})")
-    for table in (*DERIVED_TABLES, "origin", "keyword", "sentence", "paragraph", "section"):
+    for table in (*DERIVED_TABLES, "answer", "origin", "keyword", "sentence", "paragraph", "section"):
         db.rows(f"DELETE FROM {table} WHERE {own}")
     db.rows("DELETE FROM edition WHERE NOT EXISTS (SELECT 1 FROM document WHERE edition_id = edition.id)")
     db.rows("DELETE FROM journal WHERE NOT EXISTS (SELECT 1 FROM edition WHERE journal_id = journal.id)")

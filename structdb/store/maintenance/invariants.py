@@ -89,6 +89,7 @@ OF_THE_STORE: list[Rule] = [
     _repeated("run_method", "run_id, method"),
     _repeated("run_item", "run_id, item"),
     _repeated("run_score", "run_id, method, item, measure"),
+    _repeated("run_measure", "run_id, method, item, measure"),
     ("token", "its pieces are not numbered consecutively", _misnumbered("composed_token", "token_id")),
     ("section", "its links are not numbered consecutively", _misnumbered("summary_source", "section_id")),
     (
@@ -104,7 +105,8 @@ OF_THE_STORE: list[Rule] = [
         "finished, but a method lacks scores for an item",
         """SELECT DISTINCT r.id FROM run r JOIN run_method m ON m.run_id = r.id
            LEFT JOIN (SELECT run_id, count(*) AS n FROM run_item GROUP BY 1) i ON i.run_id = r.id
-           LEFT JOIN (SELECT run_id, method, measure, count(*) AS n FROM run_score GROUP BY 1, 2, 3) s
+           LEFT JOIN (SELECT run_id, method, measure, count(*) AS n FROM run_score GROUP BY 1, 2, 3
+               UNION ALL SELECT run_id, method, measure, count(*) FROM run_measure GROUP BY 1, 2, 3) s
                ON s.run_id = r.id AND s.method = m.method
            WHERE r.status = 'complete' AND coalesce(s.n, -1) <> coalesce(i.n, 0)""",
     ),

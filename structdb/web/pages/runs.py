@@ -58,7 +58,7 @@ def _choice(name: str, choices: list[str], default: str) -> str:
 def _contest(result: Result, method: str, measure: str) -> dict[str, object]:
     """One method against the baseline, item by item."""
     rows = result.per_item[result.per_item["measure"] == measure].set_index("item")
-    own, base = (100 * rows[rows["method"] == name][result.statistic] for name in (method, result.baseline))
+    own, base = (result.values(name, measure) for name in (method, result.baseline_of(method)))
     keys = rows["key"][rows["method"] == method]
     items = (
         own.to_frame("own").assign(base=base, gain=own - base, key=keys).sort_values("gain", kind="stable")
@@ -74,6 +74,11 @@ def _contest(result: Result, method: str, measure: str) -> dict[str, object]:
         "tallest": max(counts.max(), 1),
         "axis": Axis([reach * step for step in (-1, -0.5, 0, 0.5, 1)]),
     }
+
+
+def _top(result: Result, measure: str, means: list[float]) -> float | None:
+    best = result.other_measures[measure].best if measure in result.other_measures else "highest"
+    return None if best is None else max(means) if best == "highest" else min(means)
 
 
 def _titles() -> dict[str, str]:
@@ -96,20 +101,20 @@ def show(run: int) -> str | Response:
         return Response(
             result.render(format) + "\n", mimetype="text/plain", headers={"Content-Disposition": name}
         )
-    details = result.details.assign(mean=result.details[result.statistic])
+    details = result.details
     measures = dict(list(details.groupby("measure", sort=False)))
     measure = _choice("measure", list(measures), next(iter(measures)))
-    others = measures[measure][measures[measure]["method"] != result.baseline]
+    others = measures[measure][measures[measure]["p"].notna()]
     rivals = others[others["method"] != "oracle"] if len(others) > 1 else others  # it always wins
     best = rivals["method"][rivals["mean"].idxmax()] if len(rivals) else result.baseline
     method = _choice("method", result.methods, best)
-    method = best if method == result.baseline else method
+    method = best if method == result.baseline_of(method) else method
     return render(
         "run.html",
         result=result,
         rows={(row.method, row.measure): row for row in details.itertuples()},
         axes={name: Axis.over(rows["low"].min(), rows["high"].max()) for name, rows in measures.items()},
-        tops={name: rows["mean"].max() for name, rows in measures.items()},
+        tops={name: _top(result, name, rows["mean"].tolist()) for name, rows in measures.items()},
         method=method,
         measure=measure,
         contest=_contest(result, method, measure) if len(others) else None,

@@ -1,0 +1,1 @@
+"""Measures of a summary other than ROUGE. They know nothing of the store."""

@@ -1,0 +1,1 @@
+"""The built-in measures. A file added here is found by itself."""
