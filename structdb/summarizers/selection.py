@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from structdb import ragged
 from structdb.errors import UsageError
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.text.tokens import number_strings
@@ -68,7 +69,14 @@ def _rounded(scores: np.ndarray) -> np.ndarray:
 @once_per_view
 def wordings(view: DocumentView) -> np.ndarray:
     """A number for each unit, shared by those that differ only in letter case or their closing mark."""
-    return number_strings([text.rstrip(" .,;!").lower() for text in view.text])[0]
+    ids, starts = view.words
+    sums = np.diff(ragged.offsets(ids.astype(np.int64) ** 2)[starts]) + view.length
+    _, group, sizes = np.unique(sums, return_inverse=True, return_counts=True)
+    # Only units whose words add up alike need their text compared.
+    alike, numbers = np.flatnonzero(sizes[group] > 1), np.arange(len(view))
+    same, _ = number_strings([view.text[unit].rstrip(" .,;!").lower() for unit in alike.tolist()])
+    numbers[alike] = alike[np.unique(same, return_index=True)[1]][same]
+    return numbers
 
 
 class Selection:

@@ -129,7 +129,8 @@ def test_every_column_that_a_shipped_network_reads_has_a_name_of_its_own():
     assert inputs.units()["form.length"] == pytest.approx(np.log([4, 4]))
 
 
-def test_a_word_is_worth_the_chance_that_the_reference_uses_it_once_more():
+def test_a_word_is_worth_the_chance_that_the_reference_uses_it_once_more(monkeypatch):
+    monkeypatch.setattr("structdb.summarizers.learned.coverage.FLATTENING", 1)
     view = view_of("Cats chase cats.", "Dogs chase mice.")
     seen = document_features(view)
     chances = np.zeros(len(LEVELS))

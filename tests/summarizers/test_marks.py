@@ -165,7 +165,13 @@ def test_a_rule_points_to_the_exceptions_and_thresholds_that_are_not_shown():
     assert quote(view, [0])[0].marks == ("[Conditions: Article 1(2)]", "[Exceptions: Article 3]")
     assert quote(view, [0, 1, 6])[0].marks == ()
     assert quote(view, [2])[0].marks == ()
-    assert quote(view, [3])[0].marks == ("[Exceptions: the next sentence, Article 2(2)]",)
+    assert quote(view, [3])[0].marks == ("[Exceptions: elsewhere in Article 2(1), Article 2(2)]",)
+
+
+def test_an_exclusion_from_a_whole_chapter_reaches_each_of_its_rules():
+    inside = ("## Article 1", "This Chapter shall not apply to toys.", "## Article 2", "Kites shall be lit.")
+    view = view_of("# CHAPTER I", *inside, "# CHAPTER II", "## Article 3", "Fees are due.", kind="act")
+    assert [sentence.marks for sentence in quote(view, [1, 2])] == [("[Exceptions: Article 1]",), ()]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,10 +17,10 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import qualifies_previous
 from structdb.summarizers.context.wording import openings, phrase
+from structdb.text.language import get_language
 
 MAX_PLACES = 5
-_NEXT = "the next sentence"
-_NEAR = 45  # characters between the words of an exception and the reference that they govern
+_NEAR = 70  # characters between the words of an exception and the reference that they govern
 _SUBJECT = 12  # a reference that starts within these characters is its sentence's subject
 
 
@@ -53,7 +54,7 @@ def pointers(view: DocumentView, shown: list[int]) -> Iterator[tuple[int, str]]:
         for other, kind in sorted(found, key=lambda qualifier: qualifier.kind == "Conditions"):
             place = _place(view, other, last)
             key = (int(view.section[unit]), place)
-            if other not in held and (key not in said or place == _NEXT):
+            if other not in held and (key not in said or other == last + 1):
                 said.add(key)
                 wanted[last, kind].append(place)
     for (unit, kind), places in sorted(wanted.items()):
@@ -68,15 +69,16 @@ def listing(places: Iterable[str]) -> str:
 
 def _place(view: DocumentView, qualifier: int, unit: int) -> str:
     place = view.path[qualifier]
-    if place != view.path[unit]:
-        return place
-    return _NEXT if qualifier == unit + 1 else f"elsewhere in {place or 'this part'}"
+    return place if place != view.path[unit] else f"elsewhere in {place or 'this part'}"
 
 
 def _unnamed(view: DocumentView, unit: int) -> list[Qualifier]:
-    """The exceptions in a unit's own article that name no provision: "This Article shall not apply"."""
+    """The exceptions to a unit's article or division that give no number: "This Section shall not apply"."""
     is_rule = view.kind[unit] != "quote" and view.document.info.kind == "act"
-    found = _exceptions_by_section(view).get(int(view.section[unit]), ()) if is_rule else ()
+    found, section = [], int(view.section[unit]) if is_rule else -1
+    while section >= 0:
+        found += _exceptions_by_section(view).get(section, ())
+        section = int(view.document.sections.parent[section])
     return [] if unit in found else [Qualifier(other, "Exceptions") for other in found]
 
 
@@ -101,7 +103,7 @@ def _is_enacted(view: DocumentView) -> np.ndarray:
 @once_per_view
 def _by_provision(view: DocumentView) -> dict[str, list[Qualifier]]:
     """By provision: the units that make an exception to it, or that say when it applies."""
-    exception, applies = (phrase(view.language, name) for name in ("exception", "applies"))
+    exception, applies, threshold = (phrase(view.language, n) for n in ("exception", "applies", "threshold"))
     ids, found = provision_ids(view.document), defaultdict(list)
     for unit, rows in _references(view).items():
         for row in rows:
@@ -113,7 +115,10 @@ def _by_provision(view: DocumentView) -> dict[str, list[Qualifier]]:
                 in_article and exception.search(text)
             ):
                 found[target].append(Qualifier(unit, "Exceptions"))
-            elif row.start < _SUBJECT and in_article and applies.search(text, row.end, row.end + _NEAR):
+            elif in_article and (
+                threshold.search(text, max(row.start - _NEAR, 0), row.start)
+                or (row.start < _SUBJECT and applies.search(text, row.end, row.end + _NEAR))
+            ):
                 found[target].append(Qualifier(unit, "Conditions"))
     return found
 
@@ -124,5 +129,17 @@ def _exceptions_by_section(view: DocumentView) -> dict[int, list[int]]:
     naming = {qualifier.unit for named in _by_provision(view).values() for qualifier in named}
     for unit in np.flatnonzero(_is_enacted(view) & ~qualifies_previous(view)).tolist():
         if unit not in naming and lists_of(view).lead_in[unit] < 0 and exception.search(openings(view)[unit]):
-            found[int(view.section[unit])].append(unit)
+            found[_division_named(view, unit)].append(unit)
     return found
+
+
+def _division_named(view: DocumentView, unit: int) -> int:
+    """The chapter or section that a unit calls "this" one; else the unit's own article."""
+    words = get_language(view.language).data.get("references", {})
+    this = "|".join(words.get("this", "(?!)").split())
+    for kind in ("section", "chapter", "title"):
+        name = "|".join(words.get(kind, "(?!)").split())
+        is_named = re.search(rf"\b(?:{this}) (?:{name})\b", openings(view)[unit])
+        if is_named and (division := view.within(kind)[unit]) >= 0:
+            return int(division)
+    return int(view.section[unit])

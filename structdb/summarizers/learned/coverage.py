@@ -10,7 +10,8 @@ from structdb import ragged
 from structdb.summarizers.learned.grams import Grams
 from structdb.summarizers.learned.predictor import LEVELS, Prediction
 
-PAIR_WEIGHT = 0.7
+PAIR_WEIGHT = 0.4
+FLATTENING = 0.8  # a power of each probability: the search is drawn to those that are too high
 _SHORT = 20  # words: a shorter unit's faults and virtues are no smaller for that
 _USES = 2 * LEVELS[-1]
 # Spreads the probabilities at LEVELS over every number of uses.
@@ -40,8 +41,8 @@ class Coverage:
         self, features: HasGrams, prediction: Prediction, units: np.ndarray, bonus: np.ndarray
     ) -> None:
         parts = [
-            _occurrences(features.words, prediction.words, units),
-            _occurrences(features.pairs, PAIR_WEIGHT * prediction.pairs, units),
+            _occurrences(features.words, prediction.words**FLATTENING, units),
+            _occurrences(features.pairs, PAIR_WEIGHT * prediction.pairs**FLATTENING, units),
         ]
         owner = np.concatenate([part[0] for part in parts])
         order = np.argsort(owner, kind="stable")

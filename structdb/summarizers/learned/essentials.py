@@ -26,6 +26,8 @@ CAVEAT_SHARE = 0.45
 _SHORT_AMENDMENT = 2000  # words
 _FIRST_CHANGES = 5
 _OPENING_GROUNDS = 2  # they name the provisions at issue, and then the dispute
+_STARTS = ("transposition", "application", "entry_into_force")
+_DATE_WORDS = 16
 _YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
 
 
@@ -51,16 +53,17 @@ def _whole(view: DocumentView, unit: int, reason: str, share: float) -> Essentia
 
 
 def _start(view: DocumentView) -> Iterator[Essential]:
-    """The sentence that names the day from which the act binds. Its "It" is plainly the act."""
+    """The sentence that names the day from which the act applies, if it says little else.
+
+    Its "It" is plainly the act. A long clause, as on transposition, is left to the note under the title.
+    """
     general = {row.kind: row.sentence for row in dates(view.document) if row.is_general}
+    sentence = next((general[kind] for kind in _STARTS if kind in general), None)
     lists, reason = lists_of(view), "says from when the act applies"
-    for kind in ("transposition", "application", "entry_into_force"):
-        for unit in ragged.owners(view.sentence_starts)[view.sentences == general.get(kind)].tolist():
-            if _YEAR.search(view.text[unit]):
-                yield _whole(view, unit, reason, DATE_SHARE)
-                if lists.lead_in[unit] < 0 and lists.last[unit] == unit and view.text[unit].endswith("."):
-                    yield Essential(unit, (unit,), reason, DATE_SHARE)
-                return
+    for unit in ragged.owners(view.sentence_starts)[view.sentences == sentence].tolist():
+        is_whole = lists.lead_in[unit] < 0 and lists.last[unit] == unit and view.text[unit].endswith(".")
+        if is_whole and view.length[unit] <= _DATE_WORDS and _YEAR.search(view.text[unit]):
+            yield Essential(unit, (unit,), reason, DATE_SHARE)
 
 
 def _scope(view: DocumentView) -> Iterator[Essential]:

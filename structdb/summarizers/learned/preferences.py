@@ -15,16 +15,17 @@ from structdb.summarizers.learned.features import DocumentFeatures
 from structdb.text.language import get_language
 
 # In expected matches for each word. A chosen word is worth about 0.7.
-PURPOSE = 0.15
+PURPOSE = 0.1
 NOT_ENACTED = -0.12
-DETAIL = -0.03
+DETAIL = -0.035
 LATE = -0.04
 CITED = 0.06
 AMOUNT = 0.2
 ROUTINE = -0.2
-LEANS = -0.04
+LEANS = -0.03
 POINTS = -0.5
 TIGHT = 40  # words of articles for each word of summary, from which places count in full
+SHORT = 300  # words: a longer summary has room for details too, so its places count for less and less
 _PURPOSE_TERMS = 2
 AMOUNT_PATTERN = re.compile(r"EUR\b|€")
 
@@ -85,7 +86,7 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     if features.words.unit_sum(features.in_title)[first] >= _PURPOSE_TERMS and not amends:
         bonus[first] += PURPOSE
         bonus[view.lead_in == first] = PURPOSE / 2
-    return bonus
+    return bonus * min(SHORT / words, 1) ** 2
 
 
 def _costs(view: DocumentView) -> np.ndarray:

@@ -24,11 +24,11 @@ ROUNDS = 200  # a longer summary takes several passages in each round, so that t
 OVERHEAD = 1  # words charged for each choice, so that a few full sentences beat many scraps
 SENTENCE_OVERHEAD = 10  # the same, when the budget counts sentences
 MERIT = 0.15  # about the matches for each word that one standard deviation of merit brings
-SALIENCE = 0.04  # the bonus for each word, for one standard deviation
+SALIENCE = 0.045  # the bonus for each word, for one standard deviation
 DRAFTED = 0.85  # the share of the budget that is filled before choices are offered again
 FILLER = 0.8  # of the best density: the least that may fill a reader's last words
 REPEATED = 0.9  # a unit with more of its wording in the summary says nothing new
-PASSES = 2
+PASSES = 3
 Passage = tuple[int, ...]
 
 
