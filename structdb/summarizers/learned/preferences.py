@@ -85,7 +85,7 @@ def for_place(view: DocumentView, features: DocumentFeatures, words: float) -> n
     amends = amending_articles(view).any()
     if features.words.unit_sum(features.in_title)[first] >= _PURPOSE_TERMS and not amends:
         bonus[first] += PURPOSE
-        bonus[view.lead_in == first] = PURPOSE / 2
+        bonus[listed & (article == article[first])] = PURPOSE / 2
     return bonus * min(SHORT / words, 1) ** 2
 
 
