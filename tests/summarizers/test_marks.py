@@ -168,6 +168,12 @@ def test_a_rule_points_to_the_exceptions_and_thresholds_that_are_not_shown():
     assert quote(view, [3])[0].marks == ("[Exceptions: elsewhere in Article 2(1), Article 2(2)]",)
 
 
+def test_a_rule_points_to_the_threshold_at_which_it_is_presumed_to_hold():
+    presumed = "2. A port is presumed to satisfy paragraph 1 if it has 50 berths."
+    view = view_of("# Article 1", "1. Large ports shall keep a register.", presumed, kind="act")
+    assert quote(view, [0])[0].marks == ("[Conditions: Article 1(2)]",)
+
+
 def test_an_exclusion_from_a_whole_chapter_reaches_each_of_its_rules():
     inside = ("## Article 1", "This Chapter shall not apply to toys.", "## Article 2", "Kites shall be lit.")
     view = view_of("# CHAPTER I", *inside, "# CHAPTER II", "## Article 3", "Fees are due.", kind="act")
