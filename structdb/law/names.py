@@ -15,6 +15,7 @@ from structdb.text.normalize import normalize
 
 _CITATION = re.compile(r"[^\d/]{0,80}\d{1,4}/\d{1,4}(?:(?:/|\.? )\D{1,60})?")
 _BARE_NUMBER = re.compile(r"(?:\(\w+\) )?(?:\w\w?\.? )?(?P<number>\d+/\d+)(?P<community>/\w+)?")
+_SHORT_KIND = re.compile(r"(reg|dir|dec)\b\.?(?=.{0,12}\d/\d)", re.IGNORECASE)
 _KINDS = ("Regulation", "Directive", "Decision", "Decision No", "Framework Decision", "Recommendation")
 # A bracket before a number says whose act it is: "(EU) 2016/679", "(EC) No 261/2004".
 _BRACKETED = re.compile(r"\((?P<name>[^()]{2,100})\)(?! ?(?:\S{1,3} ?)?\d+/\d)")
@@ -31,6 +32,8 @@ class Titled(NamedTuple):
 def works_named(name: str, acts: Sequence[Titled]) -> list[str]:
     """The work keys of the acts that go by a name, in order."""
     name = normalize(name)
+    if short := _SHORT_KIND.match(name):
+        name = next(kind for kind in _KINDS if kind.startswith(short[1].title())) + name[short.end() :]
     if not _CITATION.fullmatch(name):
         return sorted(set(_by_short_title(name, acts)))
     if bare := _BARE_NUMBER.fullmatch(name):
@@ -51,7 +54,7 @@ def _by_short_title(name: str, acts: Sequence[Titled]) -> list[str]:
             words = _without_article(_words(title), act.language)
             if typed == "".join(words):
                 exact.append(act.work_key)
-            elif typed in _other_forms(words, act.language):
+            elif typed in _other_forms(words, act.language) or _abbreviates(name, words, act.language):
                 shortened.append(act.work_key)
     return exact or shortened
 
@@ -79,6 +82,25 @@ def _other_forms(words: list[str], language: str) -> set[str]:
     if len(content) >= _FEWEST_INITIALS:
         forms |= {initials, initials[:-1] + content[-1]}
     return forms - {""}
+
+
+def _abbreviates(name: str, words: list[str], language: str) -> bool:
+    """Capitals may also stand for the parts of compounds: "DSGVO" for "Datenschutz-Grundverordnung"."""
+    if not name.isupper() or not get_language(language).data.get("names", {}).get("compounds"):
+        return False
+    letters, initials = "".join(_words(name)), "".join(word[0] for word in words)
+    is_long = len(letters) > max(len(initials), _FEWEST_INITIALS)
+    return (
+        is_long
+        and letters[0] == initials[0]
+        and _runs_through(initials, letters)
+        and _runs_through(letters, "".join(words))
+    )
+
+
+def _runs_through(letters: str, text: str) -> bool:
+    rest = iter(text)
+    return all(letter in rest for letter in letters)
 
 
 def _without_article(words: list[str], language: str) -> list[str]:

@@ -5,9 +5,8 @@ import re
 from structdb.law.labels import ROMAN
 from structdb.law.provisions import DIVISIONS, PREFIXES, is_within, provision_ids, section_ids
 from structdb.law.references.amendments import Amendments
-from structdb.law.references.marks import lexicon
 from structdb.law.references.mentions import MarkedText
-from structdb.law.references.phrases import ARTICLE, grammar
+from structdb.law.typed import typed_place
 from structdb.text.columns import Tokenized
 from structdb.text.language import get_language
 from structdb.text.normalize import normalize
@@ -17,7 +16,6 @@ _CITABLE = re.compile(r"\w[\w.]*")
 _KINDS = {prefix: kind for kind, prefix in PREFIXES.items()} | {"att": "attachment"}
 _UNNUMBERED = {"tit": "Title", "pbl": "Preamble", "fnp": "Final", "txt": "Text"}
 _ID = re.compile(rf"(?:(?:{'|'.join(_KINDS)})_[\w-]+|{'|'.join(_UNNUMBERED)})(?:\.[\w-]+)*")
-_WORD_BEFORE_NUMBER = re.compile(r"^([^\W\d]+\.?)(?=\d)")
 
 
 def _bracketed(label: str | None) -> str:
@@ -30,7 +28,8 @@ def places(document: Tokenized) -> list[str]:
 
     Quoted text also names its place in the amended act: "Article 1(5)(a), new Article 20a(1)".
     """
-    sections, paragraphs = document.sections, document.paragraphs
+    sections, paragraphs, language = document.sections, document.paragraphs, document.info.language
+    words = _wording(language)
     article = document.nearest(sections.kind == "article").tolist()
     annex = document.nearest(sections.kind == "annex").tolist()
     names = [
@@ -56,7 +55,7 @@ def places(document: Tokenized) -> list[str]:
         if kind == "heading":
             place = names[section]
         elif kind == "recital" and _bracketed(label):
-            place = f"Recital {_bracketed(label)[1:-1]}"
+            place = words["recital"].format(_bracketed(label)[1:-1])
         elif lead_in >= 0 and kind == "quote":  # its labels belong to the act that it is quoted from
             place = result[lead_in]
         elif lead_in >= 0:
@@ -67,13 +66,12 @@ def places(document: Tokenized) -> list[str]:
         else:
             place = numbered[1] if numbered[0] == section else names[section]
             place += "" if kind == "quote" else _bracketed(label)
-        if (
-            is_act and kind != "quote"
-        ):  # text without a label stands where the provision that it continues does
+        if is_act and kind != "quote":
+            # Text without a label stands where the provision that it continues does.
             first = by_id.setdefault((section, ids[row]), place)
             place = place if label else first
         elif row in changes and changes[row].provision:
-            place += f", new {format_place(changes[row].provision, document.info.language)}"
+            place += ", " + words["quoted"].format(format_place(changes[row].provision, language))
         result.append(place)
     return result
 
@@ -86,6 +84,9 @@ def format_place(provision: str, language: str = "en") -> str:
         prefix, _, number = part.partition("_")
         if prefix not in _KINDS or not number:
             place += f", {_UNNUMBERED[part]}" if part in _UNNUMBERED else f"({part})"
+            continue
+        if prefix == "rct":
+            place += ", " + _wording(language)["recital"].format(number)
             continue
         digits = re.match(r"\d+", number)
         if prefix in ("anx", "prt", "tis", "cpt") and digits and 0 < int(digits[0]) < len(ROMAN):
@@ -103,27 +104,14 @@ def parse_place(text: str, language: str = "en") -> str | None:
         return text.lower()
     if text.title() in _UNNUMBERED.values():
         return next(name for name, word in _UNNUMBERED.items() if word == text.title())
-    text = _WORD_BEFORE_NUMBER.sub(r"\1 ", text)
-    for code in dict.fromkeys((language, "en")):
-        tokens, marks = lexicon(code).read(text)
-        for at in range(1, len(tokens)):  # people type "annex ii" and "point a"
-            if (
-                marks[at - 1] in "XYQICEU"
-                and marks[at] in "_ao"
-                and lexicon(code).mark(tokens[at].upper()) == "v"
-            ):
-                tokens[at], marks = tokens[at].upper(), f"{marks[:at]}v{marks[at + 1 :]}"
-            elif tokens[at - 1 : at + 1] == ["par", "."]:  # also a French preposition
-                marks = f"{marks[: at - 1]}P{marks[at:]}"
-            elif marks[at - 1] == "T" and tokens[at].isalpha():
-                marks = f"{marks[:at]}a{marks[at + 1 :]}"
-        found = grammar(code).phrase.fullmatch(marks)
-        phrase = grammar(code).parse(tuple(tokens), found) if found else None
-        if phrase and len(phrase.targets) == 1 and not phrase.source:
-            (target,) = phrase.targets
-            if target.rank <= ARTICLE and not target.anchor:
-                return target.provision
-    return None
+    before, _, after = _wording(language)["recital"].lower().partition("{}")
+    if recital := re.fullmatch(rf"{re.escape(before)}(\d+[a-z]?){re.escape(after)}", text.lower()):
+        return f"rct_{recital[1]}"
+    return typed_place(text, language)
+
+
+def _wording(language: str) -> dict[str, str]:
+    return dict(get_language(language).data["places"])
 
 
 def paragraphs_at(document: Tokenized, provision: str) -> list[int]:

@@ -10,6 +10,7 @@ ACTS = [
     Titled("32031L0007", "en", "Directive (EU) 2031/7 on lines (‘the Tether 2 Directive’)"),
     Titled("32004R2006", "en", "Regulation (EC) No 2006/2004 on reels (REEL) (Text with EEA relevance)"),
     Titled("32006R2004", "en", "Regulation (EC) No 2004/2006 on spars (Light Aircraft Act)"),
+    Titled("32031R0008", "de", "Verordnung (EU) 2031/8 (Drachenflug-Rahmenverordnung)"),
     Titled("31995L0012", "en", "Directive 95/12/EC on tails"),
     Titled("32003H0009", "en", "Commission Recommendation on wind (2003/9/EC)"),
 ]
@@ -30,6 +31,9 @@ ACTS = [
         ("Council Directive 95/12/EC", ["31995L0012"]),
         ("folder/2031/7", []),
         ("general kite safety regulation", ["32031R0007"]),
+        ("Reg. 2031/7", ["32031R0007"]),
+        ("DF-RVO", ["32031R0008"]),
+        ("DSGVO", []),
         ("GKSR", ["32031R0007"]),
         ("RGSV", ["32031R0007"]),
         ("the LA Act", ["32006R2004"]),

@@ -274,6 +274,14 @@ def test_letters_of_other_alphabets_have_their_latin_rank():
         ("article 17, paragraphe 1", "fr", "art_17.1"), ("art. 17, par. 1", "fr", "art_17.1"),
         ("чл. 17, пар. 1", "bg", "art_17.1"), ("Art. 6 Abs. 1 lit. f", "de", "art_6.1.f"),
         ("chapter iii", "en", "cpt_3"), ("recital 26", "fr", "rct_26"), ("Annex II", "en", "anx_2"),
+        ("17(1)", "en", "art_17.1"), ("Article 17.1.a", "en", "art_17.1.a"), ("Art 6(1)f", "en", "art_6.1.f"),
+        ("Art. 6(1) lit. f", "en", "art_6.1.f"), ("ARTICLE 5(1)(B)", "en", "art_5.1.b"),
+        ("rec. 26", "en", "rct_26"), ("Ch. III", "en", "cpt_3"), ("Art. 4 Nr. 1", "de", "art_4.1"),
+        ("Art. 6 Abs. 1 S. 1 lit. f", "de", "art_6.1.f"), ("ErwG 26", "de", "rct_26"),
+        ("art. 6 bis, §1, f)", "fr", "art_6a.1.f"), ("art. 6, par. 1, lett. f)", "it", "art_6.1.f"),
+        ("чл. 6, пар. 1, б. „б“", "bg", "art_6.1.b"), ("чл. 6, параграф 1, буква е)", "bg", "art_6.1.f"),
+        ("Articles 5, 6", "en", None), ("5 to 7", "en", None), ("5-7", "en", None), ("2016/679", "en", None),
+        ("Article 5 of Directive 95/46/EC", "en", None), ("Annex 2.x.y z", "en", None),
         ("paragraph 1", "en", None), ("Articles 5 and 6", "en", None), ("fees", "en", None), ("", "en", None),
     ],
 )  # fmt: skip
@@ -285,7 +293,25 @@ def test_a_place_can_be_typed_as_people_do(typed, language, expected):
 def test_a_printed_place_reads_back(language):
     for provision in ("art_17", "art_6a.1.b", "anx_2", "cpt_4", "tis_2.cpt_3", "anx_2.prt_a.3", "rct_26"):
         assert parse_place(format_place(provision), language) == provision
+    assert parse_place(format_place("rct_26", language), language) == "rct_26"
     assert heading_id(format_place("art_17", language), get_language(language).code) == "art_17"
+
+
+def test_a_chapter_of_the_tariff_is_not_the_acts_own():
+    assert targets("All the materials of Chapter 1 are wholly obtained.") == ""
+    assert (
+        targets("Chapter 1 applies to bees.") == targets("Chapter I applies to classified bees.") == "cpt_1"
+    )
+
+
+def test_annexes_after_a_list_of_them_are_the_acts_own():
+    made = document("# Article 1", "See Annex 1.", key=OWN, kind="act")
+    made.sections += [
+        Section("final", children=[Paragraph("Done at Brussels.", "signature")]),
+        Section("part", label="PART B", children=[Paragraph("Annex 1: Sizes")]),
+        Section("annex", label="ANNEX 1", children=[Paragraph("Kites are small.")]),
+    ]
+    assert shown(cross_references(tokenize_documents([made])[0]))[0] == "anx_1"
 
 
 WORDS = """Article Articles paragraph point Annex Part of this that and to , ( ) 1 5 5-9 a II bis first : ‘ ’

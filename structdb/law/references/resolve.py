@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from structdb.law.provisions import article_of, provision_ids
@@ -10,7 +11,8 @@ from structdb.law.references.amendments import Amendments, Change, below, quoted
 from structdb.law.references.index import ProvisionIndex
 from structdb.law.references.marks import lexicon
 from structdb.law.references.mentions import MarkedText, Mention
-from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, POINT, SUBPARAGRAPH, Target
+from structdb.law.references.phrases import ANNEX, ARTICLE, CHAPTER, PARAGRAPH, POINT, SUBPARAGRAPH, Target
+from structdb.law.wording import Wording
 from structdb.text.columns import Tokenized
 
 # These patterns are over marks. They find signs that a provision is another instrument's.
@@ -32,6 +34,7 @@ _OUTER_PARTS = {  # of an id, for "that Annex", "that Article" and "that paragra
     PARAGRAPH: re.compile(r"art_\w+\.\d\w*"),
 }
 _REACH = 90  # tokens in which to look back
+_TARIFF_REACH = 150  # characters
 _OWN_ARTICLES = 6  # an amending act has up to these for its own matters, such as entry into force
 
 Place = tuple[str, str | None]  # a work, and a provision or None for the whole
@@ -67,10 +70,13 @@ class Resolver:
         self._ids = provision_ids(document)
         self._index = ProvisionIndex(document)
         self._act_first = lexicon(document.info.language).act_first
+        self._tariff = Wording(document.info.language, "references").anywhere("tariff")
         self.missing = 0
         # The sentence that is being read.
         self._sentence, self._row, self._kind, self._marks = -1, -1, "", ""
+        self._mentions: list[Mention] = []
         self._cited: list[Mention] = []
+        self._quoted: set[int] = set()  # its tokens in quotation marks, if it is an instruction
         # What its paragraph has given to other acts, and what its section has named so far.
         self._foreign: set[str] = set()
         self._acts: dict[str, str | None] = {}
@@ -94,7 +100,9 @@ class Resolver:
                 if section != last_section or kind in ("recital", "citation"):
                     self._acts, self._places, self._lists_acts = {}, [], False
             self._sentence, self._row, self._kind, self._marks, self._cited = sentence, row, kind, marks, []
-            last_section = section
+            self._mentions, last_section = mentions, section
+            if row in self._amendments.changes:
+                self._quoted = set(chain.from_iterable(quoted_tokens(marks)))
             titled = title_relations(marks, mentions) if kind in ("title", "heading") else None
             for at, mention in enumerate(mentions):
                 first, _, start, end, text, _ = mention
@@ -215,7 +223,7 @@ class Resolver:
         if change := self._amendments.changes.get(self._row):
             if self._kind == "quote":
                 return _in_quotation(change, targets)
-            if any(mention.first in span for span in quoted_tokens(self._marks)):
+            if mention.first in self._quoted:
                 return _in_quotation(change._replace(provision=""), targets)
             if (self._sentence, mention.first) in self._amendments.objects:
                 return self._in_instruction(change, mention)
@@ -226,6 +234,8 @@ class Resolver:
                 return []
         elif change:  # in "Directive A is repealed, save Article 5", the article is the directive's
             targets = [t for t in targets if t.rank == ANNEX and change.relation == "repeals"]
+        elif targets[0].rank == CHAPTER and self._is_in_tariff(mention):
+            return []
         elif not here.startswith("art"):
             targets = self._certainly_own(mention, targets)
         found = [provision for target in targets if (provision := self._index.find(target, here))]
@@ -233,6 +243,14 @@ class Resolver:
         for first, last in phrase.ranges:
             found = self._index.with_inserted(found, first, last)
         return [(self._own, provision) for provision in found]
+
+    def _is_in_tariff(self, chapters: Mention) -> bool:
+        """Whether chapters are those of the customs tariff: "all the materials of Chapter 2"."""
+        if "n" not in self._marks[chapters.first : chapters.last] or chapters.phrase.targets[0].anchor:
+            return False
+        text = self._document.sentences.text[self._sentence]
+        near = max(0, chapters.start - _TARIFF_REACH), chapters.end + _TARIFF_REACH
+        return self._tariff.search(text, *near) is not None
 
     def _certainly_own(self, mention: Mention, targets: Sequence[Target]) -> Sequence[Target]:
         """Outside its articles, an act often speaks of other acts' provisions without naming the act."""
@@ -260,7 +278,7 @@ class Resolver:
         """The places that "in paragraph 2, point (b) is replaced" acts on."""
         outer = self._amendments.inherited.get(self._row)
         place = outer.provision if outer and outer.work == change.work else ""
-        for earlier in self._text.mentions(self._sentence, self._marks)[:_REACH]:
+        for earlier in self._mentions[:_REACH]:
             acted_on = (self._sentence, earlier.first) in self._amendments.objects
             if acted_on and earlier.first < mention.first and earlier.phrase.targets:
                 place = below(place, earlier.phrase.targets[0])

@@ -23,6 +23,7 @@ LABEL = re.compile(
     re.VERBOSE,
 )
 _SHAPE = re.compile(r"(?P<digits>\d+(?:\.\d+)*)|(?P<roman>[ivxl]+\b|[IVX]+\b)|(?P<letters>[^\W\d]+)")
+_DEEPEST = 8  # lists within lists
 _FIRST = frozenset({"1", "a", "aa", "i", "а", "аа", "α", "αα"})
 _BEFORE_ROMAN = {"i": "h", "v": "u", "x": "w", "l": "k", "ii": "hh", "vv": "uu", "xx": "ww", "ll": "kk"}
 
@@ -86,9 +87,10 @@ class Lists:
                     del self._open[at + 1 :]
                     found.value, found.last = value, item
                     return found.lead_in
-                if not (introduced and previous is self._open[-1].last and len(self._open) < 8):
+                is_too_deep = len(self._open) >= _DEEPEST
+                if is_too_deep or not (introduced and previous is self._open[-1].last):
                     del self._open[at:]
-                    if previous is not None and previous.label and not introduced:
+                    if previous is not None and previous.label and (is_too_deep or not introduced):
                         previous = found.lead_in
                 break
         nested = bool(self._open) and 0 < self._open[-1].depth < depth

@@ -331,3 +331,11 @@ def test_flattened_text_keeps_a_cited_article_11_and_annex_ix():
 
     found = [section.label for section in read(text).sections if section.label]
     assert found == ["Article 1", "Article 2", "ANNEX IX"]
+
+
+def test_lists_nest_only_so_deep():
+    item, depth = read("Article 1", *["(a) kites include:"] * 50).sections[-1].children[-1], 0
+    while item := item.lead_in:
+        depth += 1
+
+    assert 2 < depth <= 8
