@@ -12,7 +12,7 @@ REFERENCE_KINDS = ("abstract", "lay_summary", "key_points", "summary")
 # Nothing in or under these sections is body. `front` holds the title and keywords once stored.
 NOT_BODY_SECTIONS = frozenset({"front", "teaser", *REFERENCE_KINDS})
 # Each of these is stored as one sentence, and is never body.
-NOT_BODY_PARAGRAPHS = frozenset({"title", "heading", "keyword"})
+NOT_BODY_PARAGRAPHS = frozenset({"title", "heading", "keyword", "row"})
 UNSPLIT_PARAGRAPHS = NOT_BODY_PARAGRAPHS | {"sentence"}
 DOCUMENT_KINDS = ("act", "article", "summary", "judgment", "text")
 MAX_DEPTH = 50
@@ -23,8 +23,8 @@ class Paragraph:
     """A block of text, without its label.
 
     Kinds: `text`, `item`, `recital`, `citation` ("Having regard to ..."), `formula` ("HAS ADOPTED
-    THIS REGULATION:"), `signature`, `quote`, `heading` for a sub-heading that opens no section, and
-    `sentence` for one that a data set gives by itself.
+    THIS REGULATION:"), `signature`, `quote`, `heading` for a sub-heading that opens no section, `row`
+    for a row of an act's table, and `sentence` for one that a data set gives by itself.
     """
 
     text: str

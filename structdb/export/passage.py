@@ -84,7 +84,9 @@ class Passage:
         starts = ragged.offsets(np.bincount(owner, minlength=len(table)))
         texts = self._joined(np.arange(len(owner)), starts)
         found = []
-        for row in np.flatnonzero(sections[table.section] & (table.kind != "keyword")).tolist():
+        for row in np.flatnonzero(
+            sections[table.section] & (table.kind != "keyword") & (table.kind != "row")
+        ).tolist():
             kind, label, text = table.kind[row], table.label[row], texts[row]
             if label and not self.as_terms and (labels or kind == "heading"):
                 text = f"{label} {text}".rstrip()

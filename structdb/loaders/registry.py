@@ -6,7 +6,7 @@ from structdb.loaders.formats import binary, json_records, markup, text, web_arc
 from structdb.loaders.source import Parts, Problem, Source
 
 # Raise it when a loader reads the same bytes differently: `load` then reads known files again.
-READER_VERSION = 2
+READER_VERSION = 3
 # Asked in this order. Each returns None for a source that is not in its format.
 LOADERS = (json_records.read, binary.refuse, word.read, web_archive.read, markup.read, text.read)
 

@@ -103,6 +103,16 @@ def compare(old: Tokenized, new: Tokenized) -> Differences:
         _note(f"{old.info.key} is later than {new.info.key}, so what it added is listed as removed.")
     if parts := uncompared_parts(old, new):
         _note(f"Not compared, as only one version has them: {' and '.join(_PARTS[part] for part in parts)}.")
+    for one, other in ((old, new), (new, old)):
+        if (
+            one.info.left_out.get("tables")
+            and "row" in other.paragraphs.kind
+            and "row" not in one.paragraphs.kind
+        ):
+            _note(
+                f"{one.info.key} has none of its tables, so the other's rows are listed as changes. "
+                "If an earlier version of structdb stored it, load its file again."
+            )
     return Differences(changes(old, new), old.info.key, new.info.key)
 
 

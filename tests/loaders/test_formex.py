@@ -74,12 +74,13 @@ def test_an_act_has_the_tree_of_its_page():
     )
     assert (document.key, document.title) == ("32099R0007", "COUNCIL REGULATION (EU) 2099/7 on kites")
     assert document.published_on is None  # the file has only the date of adoption
-    assert document.left_out == {"footnotes": 3, "tables": 2}
+    assert document.left_out == {"footnotes": 3}
     assert outline(document) == [
         "[article] Article 1: Scope",
         " text 1. It covers:",
         " item (a) a ‘kite’; < 1.",
         " item (b) EUR 20 000 a m². < 1.",
+        " row Peru | 7",
         "[article] Article 2",
         " text Article 9 is replaced by:",
         " quote Article 9 < Article",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -135,7 +136,8 @@ class Amendments:
         paragraphs = document.paragraphs
         running: Change | None = None  # what "is amended as follows:" leaves in force for the section
         quotation = _Quotation(Change("amends", None), document.info.language)
-        for row in rows:
+        prose = (row for row in rows if paragraphs.kind[row] != "row")  # a table does not end a quotation
+        for before, row in pairwise([rows[0] - 1, *prose] if rows else []):
             kind, lead_in = paragraphs.kind[row], paragraphs.lead_in[row]
             outer = self.changes.get(lead_in) or running
             if kind == "heading":
@@ -143,7 +145,7 @@ class Amendments:
                     running = Change("amends", _only(works))
             elif kind == "quote":
                 if outer:
-                    if row == lead_in + 1 or paragraphs.kind[row - 1] != "quote":
+                    if before == lead_in or paragraphs.kind[before] != "quote":
                         quotation = _Quotation(outer, document.info.language)
                     words = document.sentences.text[self._first[row]] if self._sentences(row) else ""
                     self.changes[row] = quotation.enter(paragraphs.label[row], words)

@@ -94,6 +94,8 @@ def mark_tokens(document: Tokenized) -> np.ndarray:
         letters = (len(word) < 7 and _LETTER.fullmatch(word) is not None for word in vocabulary.text)
         vocabulary.cache["letters"] = np.fromiter(letters, bool, len(vocabulary))
     marks = vocabulary.cache["reference marks"].take(document.tokens)
+    if (is_row := document.paragraphs.kind == "row").any():  # a cell does not say whose article it names
+        marks[np.repeat(is_row[document.sentences.paragraph], document.sentences.tokens)] = ord("_")
     # Before a bracket or "bis", a short word is a label: "(a)", "и)", "a bis)".
     before = np.flatnonzero((marks[1:] == ord(")")) | (marks[1:] == ord("b")))
     marks[before[vocabulary.cache["letters"].take(document.tokens.take(before))]] = ord("a")

@@ -56,7 +56,9 @@ def make_document(
     if kind == "judgment":
         add_case(page, lines, language)
         mark_headings(lines)
-    sections = build_tree(lines, words, has_preamble=kind == "act")
+        page.leave_out_rows()
+    rows = [(at - len(page.lines) + len(lines), text) for at, text in page.rows]
+    sections = build_tree(lines, words, has_preamble=kind == "act", rows=rows)
     if kind == "judgment":
         set_ruling_apart(sections, is_opinion=key[5:7] in ("CC", "CP"))
     return Document(

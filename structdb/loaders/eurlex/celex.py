@@ -121,7 +121,8 @@ def celex_from_number(
     `has_sign`: "No" stands before the number. `bracketed`: so does the community, as in "(EC)".
     """
     leading, trailing = _year(first), _year(second)
-    if trailing and (trailing >= _RENUMBERED or (community in _UNION and trailing < 2009)):
+    late = trailing and trailing >= _RENUMBERED and not (letter == "R" and has_sign and not leading)
+    if late or (trailing and community in _UNION and trailing < 2009):
         trailing = None
     if letter == "R":
         recent = leading is not None and leading >= _RENUMBERED

@@ -33,7 +33,9 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
     journal = re.compile("(?:" + "|".join(map(re.escape, words.listed("journal"))) + r")(?![^\W\dLCN])")
     kept: list[str] = []
     dropped, signed, expected = 0, 0, 0
+    moved_to = []
     for line in lines:
+        moved_to.append(len(kept))
         match = _NOTE.match(line) if line[0] in "([" else None
         if not match:
             expected = 0
@@ -52,6 +54,8 @@ def drop_notes(lines: list[str], words: Words, page: Page) -> tuple[list[str], i
                 expected = number + 1
                 continue
         kept.append(line)
+    moved_to.append(len(kept))
+    page.rows = [(moved_to[at], text) for at, text in page.rows]
     return kept, dropped
 
 

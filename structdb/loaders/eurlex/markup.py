@@ -11,6 +11,7 @@ from structdb.loaders.eurlex import lines as roles
 from structdb.loaders.eurlex.header import read_masthead
 from structdb.loaders.eurlex.lines import Page
 from structdb.loaders.eurlex.markers import drop_markers
+from structdb.loaders.eurlex.row_spans import Cell, RowSpans
 from structdb.text.normalize import normalize
 
 MAX_NESTING = 200
@@ -37,9 +38,9 @@ _ROLES = {
     roles.SIGNATURE: "signatory signature signaturecase Fait Applicationdirecte Institutionquisigne "
     "Personnequisigne C77Signatures",
 }
+_DATA_TABLES = ("table", "oj-table", "coj-table", "borderOj")
 _LEFT_OUT = {
     "footnotes": "note footnote Cfootnotetext",
-    "tables": "table borderOj",
     "contents": "title-toc toc-item ti-doc-dur ti-doc-dur-star "
     "NTOC1 NTOC2 NTOC3 NTOC4 NTOC5 NTOC6 NTOC7 NTOC8",
     "page header": "Logo Emission Rfrenceinstitutionnelle Rfrenceinterinstitutionnelle cpMarking "
@@ -173,7 +174,7 @@ class _Walker:
         if meaning in _LEFT_OUT or (tag == "dl" and element.get("id") == "footnotes"):
             self.page.leave_out(meaning or "footnotes", all_text(element))
             return
-        if tag == "table":
+        if tag == "table" or classes in _DATA_TABLES:
             self.table(element, role, depth, nesting)
             return
         if (
@@ -205,6 +206,9 @@ class _Walker:
                     cells.append(row[:])
                 elif len(row) or (row.text or "").strip():
                     stray = stray or row.tag != "colgroup"
+        if any(name in _DATA_TABLES for name in (table.get("class") or "").split()):
+            self.data(cells if any(cells) and not stray else [[table]], nesting)
+            return
         if stray or not any(cells):
             self.walk(table, role, depth, nesting)
             self.flush(role, depth)
@@ -216,12 +220,25 @@ class _Walker:
             or classes.endswith(_CELL_CLASSES)
             or (classes not in _LAYOUT_CLASSES and _holds_data(cells))
         ):
-            self.page.leave_out("tables", all_text(table))
+            self.data(cells, nesting)
         elif classes.startswith(("hd-", "oj-hd-", "issn", "oj-issn")) and not classes.startswith("hd-toc"):
             self.masthead(table)
         else:
             for row in cells:
                 self.row(row, role, depth, nesting)
+
+    def data(self, rows: list[list[HtmlElement]], nesting: int) -> None:
+        inner = _Walker(Page(left_out=self.page.left_out), line_breaks=False)
+        spans = RowSpans()
+        for row in rows:
+            cells = (Cell(inner.cell(td, nesting + 2), td.get("rowspan"), td.get("colspan")) for td in row)
+            self.page.add_row(spans.texts(cells))
+
+    def cell(self, cell: HtmlElement, nesting: int) -> str:
+        """All that a cell holds, on one line."""
+        self.walk(cell, roles.TEXT, 0, nesting)
+        self.flush(roles.TEXT, 0)
+        return self.page.take_text()
 
     def row(self, cells: list[HtmlElement], role: str, depth: int, nesting: int) -> None:
         lines, depth = self.page.lines, depth + (len(cells) > 1)

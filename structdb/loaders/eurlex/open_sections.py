@@ -31,6 +31,12 @@ class OpenSections:
             self.open("loose")
         self._open[-1].children.append(paragraph)
 
+    def add_row(self, text: str) -> None:
+        """A table opens no section of its own, unless there is none yet."""
+        if not self.sections:
+            self.open("loose")
+        (self._open or self.sections)[-1].children.append(Paragraph(text, "row"))
+
     def open(self, kind: str, label: str | None = None, name: str | None = None, first: bool = False) -> None:
         """Start a section. The first of its kind nests in any open division, as Part 1 of a chapter."""
         kinds = self._kinds

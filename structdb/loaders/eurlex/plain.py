@@ -51,6 +51,7 @@ def looks_like_act(text: str) -> bool:
 
 def read_text(page: Page, text: str, language: str | None) -> None:
     """Fill a page from text, leaving out its header and footnotes."""
+    page.leave_out_rows()  # a legacy page is read anew from its text, in which they have no place
     width = wrapped_at(text)
     text, notes = (text.replace("\xad\n", ""), 0) if width else drop_typeset_notes(text, page)
     raw = [line for line in text.replace("\xa0", " ").splitlines() if line and not line.isspace()]
@@ -87,11 +88,11 @@ def _lines(text: str) -> list[str]:
 
 def _without_tables(lines: list[str], page: Page) -> list[str]:
     """Later legacy pages end each cell with a bar. A row of a label and a text is a list item."""
-    kept = []
+    kept: list[str] = []
     for line in lines:
         cells = [cell.strip() for cell in line.split("|") if cell.strip()] if line[-1] == "|" else [line]
         if len(cells) == 1 or (len(cells) == 2 and LABEL.fullmatch(cells[0])):
             kept.append(" ".join(cells))
         else:
-            page.leave_out("tables", " ".join(cells))
+            page.add_row(cells, len(kept))
     return kept

@@ -1,6 +1,8 @@
 """Turns an act's lines into its tree, whatever markup they came from."""
 
 import re
+from collections import deque
+from collections.abc import Iterable
 
 from structdb.document import Paragraph, Section
 from structdb.loaders.eurlex import lines as roles
@@ -26,10 +28,12 @@ _LONGEST_LABEL = 20
 _LONGEST_SIGNATURE = 130
 
 
-def build_tree(lines: list[Line], words: Words, has_preamble: bool) -> list[Section]:
-    """The sections of an act, from the lines under its title."""
+def build_tree(
+    lines: list[Line], words: Words, has_preamble: bool, rows: Iterable[tuple[int, str]] = ()
+) -> list[Section]:
+    """The sections of an act, from the lines under its title and the rows of tables between them."""
     builder = _Builder(lines, words, has_preamble)
-    builder.run()
+    builder.run(deque(rows))
     return merge_quoted_annexes(builder.outline.sections)
 
 
@@ -51,9 +55,11 @@ class _Builder:
         self.quotes = Quotes(lines, words)
         self.contents_end = contents_end(lines, words)
 
-    def run(self) -> None:
+    def run(self, rows: deque[tuple[int, str]]) -> None:
         lines, special, quotes = self.lines, self.words.special.match, self.quotes
         while self.at < len(lines):
+            while rows and rows[0][0] <= self.at and self.outline.sections:
+                self.outline.add_row(rows.popleft()[1])
             role, text, depth = lines[self.at]
             self.at += 1
             if role in (roles.IN_QUOTE, roles.LABEL_IN_QUOTE):
@@ -68,6 +74,8 @@ class _Builder:
             elif depth or len(text) > 300 or not special(text) or not self._by_wording(role, text):
                 self._paragraph(text, depth)
         self._flush_label()
+        for _, text in rows:
+            self.outline.add_row(text)
 
     def _paragraph(self, text: str, depth: int, kind: str = "text", is_label: bool = False) -> None:
         if text[0] in ".,;-_" and not self.label and self._stray_mark(text):

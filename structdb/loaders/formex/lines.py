@@ -7,6 +7,7 @@ from lxml import etree
 from structdb.loaders.eurlex import lines as roles
 from structdb.loaders.eurlex.lines import Page
 from structdb.loaders.eurlex.markup import all_text, raised
+from structdb.loaders.eurlex.row_spans import Cell, RowSpans
 from structdb.loaders.jats.inline import GAP
 from structdb.loaders.xml import Element
 from structdb.text.normalize import normalize
@@ -132,9 +133,22 @@ class LineReader:
             if part.tag == "TITLE":
                 self._line(self._inline(part), roles.CAPTION, depth)
             elif part.tag == "CORPUS" and table.get("COLS") != "1":  # one column is prose in a box
-                self._page.leave_out("tables", all_text(part))
+                self._rows(part)
             else:
                 self._block(part, role, depth)
+
+    def _rows(self, corpus: Element) -> None:
+        inner = LineReader(Page(left_out=self._page.left_out))
+        spans = RowSpans()
+        for row in corpus:
+            if row.tag == "BLK":
+                self._rows(row)
+                continue
+            cells = []
+            for cell in row if row.tag == "ROW" else [row]:
+                inner._content(cell, roles.TEXT, 0)
+                cells.append(Cell(inner._page.take_text(), cell.get("ROWSPAN"), cell.get("COLSPAN")))
+            self._page.add_row(spans.texts(cells))
 
     def _title(self, title: Element, depth: int) -> None:
         owner = title.getparent()

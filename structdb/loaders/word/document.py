@@ -15,7 +15,7 @@ from structdb.loaders.section_tree import SectionTree
 from structdb.loaders.source import Source
 from structdb.loaders.text_document import text_document
 from structdb.loaders.unpacking import DAMAGE, WORD_TEXT, read_whole
-from structdb.loaders.word.paragraphs import WordParagraph, read_paragraphs, words_in
+from structdb.loaders.word.paragraphs import TABLE_ROW, WordParagraph, read_paragraphs, words_in
 from structdb.loaders.word.styles import Styles
 from structdb.loaders.xml import Element, parse_xml
 
@@ -34,11 +34,16 @@ def read_word(source: Source, language: str | None) -> Document:
     text = "\n\n".join(map(_as_text, paragraphs))
     if looks_like_act(text):
         document = read_act_text(text, filename=source.filename, language=language)
-    elif any(paragraph.heading_level for paragraph in paragraphs):
+        document.left_out += left_out
+        return document
+    left_out["tables"] = sum(len(p.text.replace("|", "").split()) for p in paragraphs if p.style == TABLE_ROW)
+    paragraphs = [paragraph for paragraph in paragraphs if paragraph.style != TABLE_ROW]
+    if any(paragraph.heading_level for paragraph in paragraphs):
         title = _take_title(paragraphs)
         sections = arrange(_sections(paragraphs), left_out)
         document = text_document(sections, filename=source.filename, language=language, title=title)
     else:  # its headings, if any, are only set in bold
+        text = "\n\n".join(map(_as_text, paragraphs))
         document = read_plain(text, filename=source.filename, language=language)
     document.left_out += left_out
     return document

@@ -21,6 +21,7 @@ _NOT_PROSE_STYLE = re.compile(
     r"|(?P<bibliography>(?:endnote )?bibliography)|(?P<code>source code|html preformatted)"
     r"|(?P<authors>authors?|affiliations?)"
 )
+TABLE_ROW = "|"  # in place of a style's name
 _CALL = "\ue000"  # holds a note call's place, until the brackets around it are known
 _CALLS = re.compile(rf" ?\({_CALL}\)|{_CALL}")
 
@@ -42,6 +43,9 @@ def read_paragraphs(body: Element, styles: Styles, left_out: Counter[str]) -> It
     etree.strip_elements(body, "Fallback", "pPrChange", "rPrChange", with_tail=False)
     pieces: list[str] = []
     for paragraph in _paragraphs(body, left_out):
+        if paragraph.tag == "tbl":
+            yield from _rows(paragraph, left_out)
+            continue
         pieces += _pieces(paragraph, left_out)
         if any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")):
             continue  # its end was deleted, so it runs on into the next
@@ -58,12 +62,22 @@ def read_paragraphs(body: Element, styles: Styles, left_out: Counter[str]) -> It
 
 def _paragraphs(parent: Element, left_out: Counter[str]) -> Iterator[Element]:
     for child in parent:
-        if child.tag == "p":
+        if child.tag == "p" or (child.tag == "tbl" and not all(map(_is_prose_row, child.iterchildren("tr")))):
             yield child
-        elif child.tag == "tbl" and not all(map(_is_prose_row, child.iterchildren("tr"))):
-            left_out["tables"] += words_in(child)
         elif child.tag not in ("del", "moveFrom") and child.find("trPr/del") is None:
             yield from _paragraphs(child, left_out)
+
+
+def _rows(table: Element, left_out: Counter[str]) -> Iterator[WordParagraph]:
+    """Each cell ends with a bar, as in an act's plain text."""
+    for row in table.xpath("tr[not(trPr/del)]"):
+        cells = (
+            " ".join(
+                "".join(_pieces(paragraph, left_out)) for paragraph in cell.xpath(".//p[not(ancestor::p)]")
+            )
+            for cell in row.iterchildren("tc")
+        )
+        yield WordParagraph(normalize(_CALLS.sub("", " | ".join(cells)) + " |"), TABLE_ROW, None, None, None)
 
 
 def _is_prose_row(row: Element) -> bool:

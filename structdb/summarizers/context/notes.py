@@ -39,6 +39,17 @@ def date_notes(document: Tokenized) -> tuple[str, ...]:
 
 
 def scope_notes(view: DocumentView, chosen: Collection[int]) -> tuple[str, ...]:
-    """Where the act states its scope, if the summary does not."""
+    """Where the act states its scope, if the summary does not, and what no summary of it can show."""
     unit = scope_unit(view)
-    return () if unit is None or unit in chosen else (f"For its scope, see {view.path[unit]}.",)
+    scope = () if unit is None or unit in chosen else (f"For its scope, see {view.path[unit]}.",)
+    return (*scope, *_table_notes(view.document))
+
+
+def _table_notes(document: Tokenized) -> tuple[str, ...]:
+    is_row = (document.paragraphs.kind == "row")[document.sentences.paragraph]
+    in_tables = document.sentence_words[is_row].sum() + document.info.left_out.get("tables", 0)
+    in_body = document.sentence_words[document.is_body].sum()
+    if document.info.kind != "act" or in_tables <= in_body:
+        return ()
+    share = int(100 * in_tables / (in_tables + in_body))
+    return (f"Most of its words ({share}%) are in tables, which this summary does not draw on.",)

@@ -53,7 +53,7 @@ def test_a_quotation_that_is_never_closed_does_not_swallow_the_act():
     assert labels(load(page)) == ["Article 1", "Article 2"]
 
 
-def test_data_tables_are_left_out_and_counted_but_a_formulas_symbols_are_kept():
+def test_a_data_table_gives_rows_but_a_formulas_symbols_are_text():
     data = '<table class="table"><tr><td>Red kite</td><td>12</td></tr></table>'
     symbols = "".join(
         f"<tr><td>{p('normal', s)}</td><td>=</td><td>{m}</td></tr>"
@@ -63,8 +63,12 @@ def test_data_tables_are_left_out_and_counted_but_a_formulas_symbols_are_kept():
         journal_page(ARTICLE + p("doc-ti", "ANNEX I", "Sizes") + data + f"<table>{symbols}</table>")
     )
 
-    assert outline(document)[2:] == ["[annex] ANNEX I: Sizes", " text W = wind;", " text L = lift."]
-    assert document.left_out["tables"] == 3
+    assert outline(document)[2:] == [
+        "[annex] ANNEX I: Sizes",
+        " row Red kite | 12",
+        " text W = wind;",
+        " text L = lift.",
+    ]
 
 
 def test_an_exponent_does_not_join_its_number():
@@ -253,12 +257,12 @@ def test_no_entity_is_resolved(tmp_path):
     assert "Kites &x; fly." in texts(load(doctype + journal_page(p("normal", "Kites &x; fly."))))
 
 
-def test_a_data_table_whose_first_cell_is_blank_is_left_out():
+def test_a_data_table_whose_first_cell_is_blank_gives_rows():
     rows = [[p("normal", "\xa0"), p("tbl-norm", "Wind")], [p("tbl-norm", "Kite"), p("tbl-norm", "Yes")]]
     table = "".join(f"<tr><td>{first}</td><td>{second}</td></tr>" for first, second in rows)
     document = load(journal_page(f"{ARTICLE}<table>{table}</table>"))
 
-    assert (texts(document), document.left_out["tables"]) == (["Kites shall fly."], 3)
+    assert outline(document)[2:] == [" row | Wind", " row Kite | Yes"]
 
 
 def test_every_cell_of_an_annex_laid_out_as_tables_is_kept():
@@ -337,6 +341,7 @@ def test_a_consolidations_names_terms_and_ruled_tables():
         "[article] Article 1: Fees",
         " text k is the number of kites;",
         " text Peru : cometa.",
+        " row Chile | volantín",
     ]
 
 

@@ -168,8 +168,7 @@ def test_the_placeholder_of_an_image_is_not_text():
 def test_rows_between_bars_are_list_items_or_data():
     document = read("Article 1", "These count as kites:", "(a) | box kites. |", "Red | 12 | 30 % |")
 
-    assert outline(document)[2:] == [" item (a) box kites. < These"]
-    assert document.left_out["tables"] == 4
+    assert outline(document)[2:] == [" item (a) box kites. < These", " row Red | 12 | 30 %"]
 
 
 @pytest.mark.parametrize(
