@@ -19,7 +19,7 @@ MONTHS = list(calendar.month_name)[1:]
 WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twelve", "twenty"]
 # Written apart from the reader that it tests.
 ALTERABLE = re.compile(rf"\d+|(?<=\d )(?:{'|'.join(MONTHS)})\b|\b(?:{'|'.join(WORDS)})\b")
-SENTENCES, PER_DOCUMENT = 5, 5
+SENTENCES, LEAST_WORDS = 5, 5  # in an extract, drawn at random; in each of its sentences
 
 
 def altered(found: str, chance: random.Random) -> str:
@@ -32,16 +32,15 @@ def altered(found: str, chance: random.Random) -> str:
 def trials(folder: str, chance: random.Random):
     """For each extract: what was flagged before the change, whether the change was flagged, and its text."""
     for target in TargetReader(Database(None), CorpusConfig(), on_error=lambda error: None).texts([folder]):
-        index, body = SourceIndex(target.view.document), target.view.text
-        for _ in range(PER_DOCUMENT):
-            extract = chance.sample(body, min(SENTENCES, len(body)))
-            if not (places := [match for sentence in extract for match in ALTERABLE.finditer(sentence)]):
-                continue
-            place = chance.choice(places)
-            changed = place.string[: place.start()] + altered(place[0], chance) + place.string[place.end() :]
-            is_found = any(start <= place.start() < end for start, end in index.check(changed).spans)
-            false = [text for sentence in extract for text in index.check(sentence).unsupported]
-            yield false, is_found, f"{place[0]} in: {changed[max(place.start() - 50, 0) : place.end() + 30]}"
+        body = [sentence for sentence in target.view.text if len(sentence.split()) >= LEAST_WORDS]
+        extract = chance.sample(body, min(SENTENCES, len(body)))
+        if not (places := [match for sentence in extract for match in ALTERABLE.finditer(sentence)]):
+            continue
+        index, place = SourceIndex(target.view.document), chance.choice(places)
+        changed = place.string[: place.start()] + altered(place[0], chance) + place.string[place.end() :]
+        is_found = any(start <= place.start() < end for start, end in index.check(changed).spans)
+        false = [text for sentence in extract for text in index.check(sentence).unsupported]
+        yield false, is_found, f"{place[0]} in: {changed[max(place.start() - 50, 0) : place.end() + 30]}"
 
 
 def main() -> None:

@@ -78,7 +78,7 @@ class FactReader:
         self._patterns = [
             (re.compile(pattern, re.IGNORECASE), read)
             for pattern, read in (
-                (r"https?://\S+", self._nothing),
+                (r"https?://\S+|^[0-9]{1,2}\.(?=[^\W\d]{2})", self._nothing),
                 (rf"\b(?P<day>[0-3]?[0-9])([./])(?P<month>[01]?[0-9])\2{year}", self._date),
                 (rf"\b{year}-(?P<month>[01][0-9])-(?P<day>[0-3][0-9])\b", self._date),
                 (rf"\b{day}(?: of)? {month}(?:,? {year})?", self._date),
@@ -116,6 +116,7 @@ class FactReader:
         return sorted(facts, key=lambda fact: fact.start)
 
     def _nothing(self, match: re.Match[str]) -> list[Fact] | None:
+        """An address, or the number of a list's item."""
         return []
 
     def _code(self, match: re.Match[str]) -> list[Fact] | None:
@@ -157,11 +158,9 @@ class FactReader:
     def _words(self, match: re.Match[str]) -> list[Fact] | None:
         unit, text = self._unit(match), match["words"]
         *others, last = self._numbers.of_words(text)
-        is_certain = bool(unit) or self._numbers.is_surely_number(text)
-        if text.lower() in self._numbers.vague:
-            is_certain = False
-        meanings = [*(Meaning("number", Decimal(value)) for value in others), Meaning("number", Decimal(last), unit)]
-        return [Fact(*match.span(), meaning, is_certain) for meaning in meanings]
+        is_certain = text.lower() not in self._numbers.vague and (unit or self._numbers.is_surely_number(text))
+        before = (Fact(*match.span(), Meaning("number", Decimal(value)), False) for value in others)
+        return [*before, Fact(*match.span(), Meaning("number", Decimal(last), unit), bool(is_certain))]
 
     def _unit(self, match: re.Match[str]) -> str:
         written = match["currency"] or match["unit"]

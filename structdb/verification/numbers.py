@@ -32,9 +32,9 @@ class Numbers:
         self.vague = frozenset(table.get("vague", "").split())  # "a year" may mean each year
         self.units: dict[str, str] = table.get("units", {})  # a pattern for each
         self.short_scales = _by_word(table.get("short_scales", ""))
-        self._word = re.compile(alternatives(self.values), re.IGNORECASE)
-        word, scale = self._word.pattern, alternatives(self.scales)
+        word, scale = alternatives(self.values), alternatives(self.scales)
         joint = alternatives(table.get("and", "").split())
+        self._piece = re.compile(alternatives([*self.values, *table.get("and", "").split()]))
         tens = alternatives([name for name, value in self.values.items() if value in range(20, 100, 10)])
         small = alternatives([name for name, value in self.values.items() if value < 20])
         # "two and three" are two numbers, but "vingt et un" and "a hundred and two" are one.
@@ -54,7 +54,7 @@ class Numbers:
     def of_words(self, text: str) -> list[int]:
         """Several values where the words make no one number, as in "two three-year terms"."""
         found, total, current, last = [], 0, 0, 0
-        for value in (self.values.get(word.lower(), 0) for word in self._word.findall(text)):
+        for value in map(self.values.__getitem__, self._words(text)):
             if value == 100 and current < 100:
                 current = (current or 1) * value
             elif value in self.scales.values():
@@ -69,10 +69,13 @@ class Numbers:
 
     def is_surely_number(self, text: str) -> bool:
         """False for "one" and for "third", which are as often no numbers."""
-        words = [word.lower() for word in self._word.findall(text)]
-        if len(words) == 1 and words[0] in self.scales:
+        words = self._words(text)
+        if not words or (len(words) == 1 and words[0] in self.scales):
             return False
         return words[-1] not in self.ordinals and text.lower() not in self.also_other_words
+
+    def _words(self, text: str) -> list[str]:
+        return [piece for piece in self._piece.findall(text.lower()) if piece in self.values]
 
 
 def _by_word(entry: str) -> dict[str, int]:

@@ -25,6 +25,8 @@ _PAIR_WEIGHT = 0.3  # of two words in a row, beside one word
 _MOST_BY_WORDS = 3
 _LEAST_GAIN = 0.12  # the share of a sentence's words that a further source sentence must add
 _QUOTED = 0.9  # a sentence that shares this much with one of the source is a quotation of it
+_QUOTED_WORDS = 12
+_WEAK = 0.35  # a best match below this says little about where a sentence is from
 _RELEVANT = 0.5  # of the best match, for a source sentence to vouch for a bare number
 _RELEVANT_TO_SPECIFIC = 0.2  # for a date, an amount or a citation, which seldom agree by chance
 _MOST_CANDIDATES = 200
@@ -70,8 +72,12 @@ class SourceIndex:
         shares = self._shares(terms)
         ranked = self._ranked(shares, sentence, facts)
         chosen = self._cover(terms, ranked)
+        changed = self._changed(sentence, ranked[0]) if ranked else []
         spans = []
         for fact in facts:
+            if fact in changed:
+                spans.append((fact.start, fact.end))
+                continue
             if any(self._holds(row, fact) for row in chosen):
                 continue
             holder = next((r for r in self._may_vouch(fact, sentence, shares, ranked, chosen) if self._holds(r, fact)), None)
@@ -109,7 +115,7 @@ class SourceIndex:
         order = np.lexsort((document.sentence_words, -shares.round(6)))[:_MOST_CANDIDATES]
         found = [row for row in order.tolist() if shares[row] > 0]
         equal = [row for row in found if shares[row] > shares[found[0]] - 1e-6]
-        equal.sort(key=lambda row: -sum(self._holds(row, fact) for fact in facts))
+        equal.sort(key=lambda r: (-sum(self._holds(r, f) for f in facts), len(self._changed(sentence, r))))
         same = self._rows_by_text.get(sentence, [])[:1]
         return list(dict.fromkeys([*same, *equal, *found]))
 
@@ -124,14 +130,26 @@ class SourceIndex:
             chosen.append(ranked[int(gains.argmax())])
         return chosen
 
+    def _changed(self, sentence: str, row: int) -> list[Fact]:
+        """Where a sentence is the source's but for its figures, each must be the one that stood there."""
+        original = self._document.sentences.text[row]
+        ours, theirs = ([f for f in self._reader.read(text) if f.is_certain] for text in (sentence, original))
+        if len(ours) != len(theirs) or _wording(sentence, ours) != _wording(original, theirs):
+            return []
+        return [
+            one
+            for one, other in zip(ours, theirs, strict=True)
+            if one.meaning not in implied(other.meaning) and one.meaning._replace(unit="") != other.meaning
+        ]
+
     def _may_vouch(
         self, fact: Fact, sentence: str, shares: np.ndarray, ranked: list[int], chosen: list[int]
     ) -> list[int]:
-        """Where else a fact may come from. That an act has the number somewhere proves nothing."""
+        """Where else a fact may come from. That an act has a plain number somewhere proves nothing."""
         texts = self._document.sentences.text
         best = shares[ranked[0]] if ranked else 0
         quoted = [row for row in ranked if texts[row].rstrip(".;:,") in sentence]
-        if best >= _QUOTED:
+        if best >= _QUOTED and len(_WORD.findall(sentence)) >= _QUOTED_WORDS:
             return quoted
         is_bare = fact.meaning.kind == "number" and not fact.meaning.unit
         least = best * (_RELEVANT if is_bare else _RELEVANT_TO_SPECIFIC)
@@ -140,7 +158,10 @@ class SourceIndex:
         is_near = np.isin(paragraph, [*own, *lead_in[own]]) | np.isin(lead_in[paragraph], own)
         near = np.flatnonzero(is_near & self._document.is_body)[:_MOST_CANDIDATES].tolist()
         title = np.flatnonzero(self._is_title).tolist() if fact.meaning.kind in ("code", "date") else []
-        return [*quoted, *(row for row in ranked if shares[row] >= least), *near, *title]
+        found = [*quoted, *(row for row in ranked if shares[row] >= least), *near, *title]
+        if _is_distinctive(fact.meaning) and (fact.meaning.kind != "date" or best < _WEAK):
+            found += sorted(self._rows_with_figures, key=lambda row: -shares[row])
+        return found
 
     def _holds(self, row: int, fact: Fact) -> bool:
         if row not in self._held:
@@ -178,11 +199,27 @@ class SourceIndex:
         return cited
 
     @cached_property
+    def _rows_with_figures(self) -> list[int]:
+        return [rows[0] for text, rows in self._rows_by_text.items() if re.search("[0-9]{3}", text)]
+
+    @cached_property
     def _rows_by_text(self) -> dict[str, list[int]]:
         rows = defaultdict(list)
         for row in np.flatnonzero(self._document.is_body).tolist():
             rows[self._document.sentences.text[row]].append(row)
         return rows
+
+
+def _is_distinctive(meaning: Meaning) -> bool:
+    """A whole date, a large amount or an act's number, which one document seldom has for two things."""
+    kind, value, unit = meaning
+    if isinstance(value, tuple):
+        return all(value)
+    return kind == "code" if isinstance(value, str) else bool(unit) and value >= 100_000
+
+
+def _wording(text: str, facts: list[Fact]) -> list[str]:
+    return _WORD.findall(_without(text, facts).lower())
 
 
 def _without(text: str, facts: list[Fact]) -> str:
