@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from structdb.api.briefs import Briefs
@@ -57,15 +57,16 @@ def open(db: FilePath | None = None, *, wait: float = 5) -> Store:
 
 @checked
 def summarize(
-    files: Paths,
+    files: Paths | None = None,
     method: str | None = None,
     *,
+    text: str | Iterable[str] | None = None,
     explain: bool = False,
     on_error: Callable[[StructdbError], None] | None = None,
     **options: Unpack[SummarizeOptions],
 ) -> list[Summary]:
-    """Summarise files, with no store. The options are those of `Store.summarize`."""
-    return Store().summarize(files, method, explain=explain, on_error=on_error, **options)
+    """Summarise files or `text`, with no store. The options are those of `Store.summarize`."""
+    return Store().summarize(files, method, text=text, explain=explain, on_error=on_error, **options)
 
 
 @checked
@@ -78,23 +79,28 @@ def brief(
 
 @checked
 def rouge(
-    references: Sequence[str],
+    references: Sequence[str | Sequence[str]],
     candidates: Sequence[str],
     *,
     variant: str = "standard",
     stem: bool = False,
     language: str | None = None,
     measures: Names = ("rouge1", "rouge2", "rougeL"),
+    combine: str = "best",
 ) -> pd.DataFrame:
-    """A row for each pair, from 0 to 1: `rouge1` (F1), `rouge1_precision`, `rouge1_recall`, and so on."""
+    """A row for each pair, from 0 to 1: `rouge1` (F1), `rouge1_precision`, `rouge1_recall`, and so on.
+
+    A candidate may have a list of references, of which `combine` takes the `best` or the `mean`.
+    """
     import pandas as pd
 
     from structdb.overlap import MEASURES, score_texts
+    from structdb.overlap.references import combined, paired
 
     wanted = [one_of("measure", measure, MEASURES) for measure in names(measures)]
-    scores = score_texts(
-        references, candidates, variant=variant, stem=stem, language=language, measures=wanted
-    )
+    first, second, counts = paired(references, candidates)
+    each = score_texts(first, second, variant=variant, stem=stem, language=language, measures=wanted)
+    scores = combined(each, counts, combine)
     columns = {"": 2, "_precision": 0, "_recall": 1}
     return pd.DataFrame(
         {name + suffix: values[:, i] for suffix, i in columns.items() for name, values in scores.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Unpack
 
 from structdb.api.base import Base
@@ -32,17 +32,30 @@ class SummarizeOptions(SummaryOptions, total=False):
     together: bool | None
 
 
+def _given(targets: Paths | None, text: str | Iterable[str] | None) -> list[str]:
+    from structdb.reading.targets import Text
+
+    if (targets is None) == (text is None):
+        raise UsageError("Give either files or stored keys, or `text`.")
+    texts = [] if text is None else [text] if isinstance(text, str) else list(text)
+    for index, one in enumerate(texts):
+        if not isinstance(one, str):
+            raise UsageError(f"text[{index}] is of type {type(one).__name__}, but must be a string.")
+    return [*listed(targets), *map(Text, texts)]
+
+
 class Summaries(Base):
     def summarize(
         self,
-        targets: Paths,
+        targets: Paths | None = None,
         method: str | None = None,
         *,
+        text: str | Iterable[str] | None = None,
         explain: bool = False,
         on_error: Callable[[StructdbError], None] | None = None,
         **options: Unpack[SummarizeOptions],
     ) -> list[Summary]:
-        """Summarise stored keys, files or folders; files need no store. Nothing is written.
+        """Summarise stored keys, files or folders, or the strings in `text`. Only keys need a store.
 
         `about` names a topic and `within` a place; `per="chapter"` gives a summary of each chapter, and
         `together` one of all the targets. The other options are words, sentences or ratio; model, seed and
@@ -53,7 +66,7 @@ class Summaries(Base):
         from structdb.summarizers.summary import SummaryList
 
         summarizer = self._prepare(options, method, explain, on_error, compares=False)
-        found = [summary for _, own in summarizer.summaries(listed(targets)) for summary in own]
+        found = [summary for _, own in summarizer.summaries(_given(targets, text)) for summary in own]
         return SummaryList([JointSummary.of(found)] if found and options.get("together") else found)
 
     def highlight(

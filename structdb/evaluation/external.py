@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -16,7 +15,14 @@ from structdb.arguments import FilePath
 from structdb.errors import BadInput, UsageError
 from structdb.evaluation.config import ExperimentConfig, short_hash
 from structdb.evaluation.items import Items
+from structdb.evaluation.row_order import by_rows
+from structdb.loaders.columns import PAPER_ID, USUAL, plain_name
+from structdb.loaders.csv_table import cell_value, csv_rows
+from structdb.loaders.keys import bare_key
+from structdb.loaders.records import first_scalar
+from structdb.loaders.tables import CSV_SUFFIXES
 from structdb.overlap.lines import break_at_sentences, break_at_separators
+from structdb.store.engines.connection import Connection
 from structdb.store.items import Item
 from structdb.text.normalize import normalize
 from structdb.text.tokens import first_words
@@ -25,8 +31,9 @@ from structdb.textfile import read_text
 Systems = dict[str, dict[str, str]]  # summaries, by system and item
 UNKNOWN = "unknown or ambiguous in the file"
 MISSING = "missing from the file"
-_ID_FIELDS = ("item", "key", "id", "article_id", "celex_id")
-_HEADER = re.compile(r'(?im)^(?=.*[,;\t])(?:.*[,;\t])?[ "]*summary[ "]*(?:[,;\t].*)?$')
+_ID_FIELDS = ("item", *USUAL["key"], PAPER_ID)
+# Beside a prediction, `summary` is the reference.
+_SUMMARY_FIELDS = ("prediction", "predicted_summary", "generated_summary", "summary")
 
 
 @dataclass
@@ -34,43 +41,54 @@ class ExternalSummaries:
     """Each system's summaries, by item id or key."""
 
     systems: Systems = field(default_factory=dict)
+    by_row: bool = False  # they have no ids, and stand under their row's number
 
     @staticmethod
-    def read(source: FilePath | Iterable[Mapping[str, object]], name: str | None = None) -> ExternalSummaries:
-        """JSON Lines, a JSON array, CSV, or records: `item` or `key`, `summary`, and perhaps `method`."""
+    def read(
+        source: FilePath | Iterable[Mapping[str, object] | str], name: str | None = None
+    ) -> ExternalSummaries:
+        """JSON Lines, a JSON array, CSV, or records: an id, `summary`, and perhaps `method`.
+
+        Records without ids, strings, and the lines of a text file are in the order of the loaded rows.
+        """
         if isinstance(source, str | PathLike):
             where, default, records = f"{source}, ", Path(source).stem, _records(source)
         else:
-            source = source.to_dict("records") if hasattr(source, "to_dict") else source  # a DataFrame
+            source = source.to_dict("records") if hasattr(source, "columns") else source  # type: ignore[attr-defined]
             where, default, records = "", "outside", ((f"record {n}", r) for n, r in enumerate(source, 1))
         external = ExternalSummaries()
         for place, record in records:
-            row = (
-                {str(k).strip().lower(): v for k, v in record.items()} if isinstance(record, Mapping) else {}
-            )
-            item = next((normalize(str(row[f])) for f in _ID_FIELDS if row.get(f) not in (None, "")), None)
-            summary = row.get("summary")
+            given = record if isinstance(record, Mapping) else {"summary": record}
+            row = {plain_name(name): value for name, value in given.items()}
+            item = bare_key(first_scalar(row, *_ID_FIELDS))
+            if not external.systems:
+                external.by_row = row.keys().isdisjoint(_ID_FIELDS)
+            summary = next((row[name] for name in _SUMMARY_FIELDS if name in row), None)
             if isinstance(summary, list) and all(isinstance(line, str) for line in summary):
                 summary = "\n".join(summary)
-            if item is None or not isinstance(summary, str):
-                raise BadInput(f"{where}{place}: a record needs `item` or `key`, and `summary` as text.")
+            if bool(item) == external.by_row or not isinstance(summary, str):
+                raise BadInput(
+                    f"{where}{place}: a record needs `item` or `key`, and `summary` as text. "
+                    "Records in row order all go without a key."
+                )
             system = normalize(str(row.get("method") or row.get("system") or name or default))
             texts = external.systems.setdefault(system, {})
             if item in texts:
                 raise BadInput(
                     f"{where}{place}: a second summary of {item} by {system}. Name each in `method`."
                 )
-            texts[item] = break_at_separators(summary)
+            texts[item or str(len(texts))] = break_at_separators(summary)
         if not external.systems:
             raise BadInput(f"There are no summaries in {source if where else 'the records'}.")
         if name and normalize(name) not in external.systems:
             raise UsageError("--name does not apply, since every summary names its system in `method`.")
         return external
 
-    def match(self, items: Items, tested: list[Item], config: ExperimentConfig) -> tuple[Systems, list[Item]]:
+    def match(self, db: Connection, items: Items, tested: list[Item], config: ExperimentConfig) -> tuple[Systems, list[Item]]:
         """Summaries by system and item id, and the items that all systems cover. Others count as skipped."""
         by_name: dict[str, set[str]] = defaultdict(set)
         for item in tested:
+            by_name[item.key].add(item.id)
             for key in (item.key, items.entries[item.summary_id].key):
                 by_name[key.lower()].add(item.id)
         by_name.update({item.id.lower(): {item.id} for item in tested})
@@ -81,8 +99,8 @@ class ExternalSummaries:
         unknown = []
         for system, texts in self.systems.items():
             own = matched[f"{system} (outside)" if system in taken else system] = {}
-            for name, text in texts.items():
-                if len(ids := by_name.get(name.lower(), ())) == 1:
+            for name, text in (by_rows(db, tested, [*texts.values()]) if self.by_row else texts).items():
+                if len(ids := by_name.get(name) or by_name.get(name.lower(), ())) == 1:
                     if (id_ := next(iter(ids))) in own:
                         raise BadInput(f"{system} has two summaries of {id_}, under different names.")
                     own[id_] = _cut(break_at_sentences(text, languages[id_]), config.budget.words)
@@ -120,32 +138,43 @@ def _records(path: FilePath) -> Iterator[tuple[str, object]]:
     text = re.sub(r"\A\s*```\w*$|^```\s*\Z", "", read_text(path), flags=re.MULTILINE)
     line = 0
     try:
-        if re.match(r"\s*\[", text):
+        if re.match(r'\s*\[\s*[\[\]{"]', text):
             yield from ((f"record {n}", record) for n, record in enumerate(json.loads(text), 1))
         elif re.match(r"\s*\{", text):
             for line, row in enumerate(text.split("\n"), 1):
                 if row.strip():
                     yield f"line {line}", json.loads(row)
-        elif text.strip():
+        elif Path(path).suffix.lower() in CSV_SUFFIXES or _has_headings(text):
             yield from _csv_records(path, text)
+        elif text.strip():
+            yield from ((f"line {n}", row) for n, row in enumerate(text.removesuffix("\n").split("\n"), 1))
     except json.JSONDecodeError as error:
         raise BadInput(f"{path}, line {line or error.lineno}: not valid JSON ({error.msg}).") from None
-    except (csv.Error, RecursionError) as error:
-        raise BadInput(f"{path}: not valid JSON Lines or CSV ({error}).") from None
+    except RecursionError as error:
+        raise BadInput(f"{path}: not valid JSON ({error}).") from None
+
+
+def _names_summary(headings: Collection[str]) -> bool:
+    return any(name in headings for name in _SUMMARY_FIELDS)
+
+
+def _has_headings(text: str) -> bool:
+    """Is it a table, whatever the file is called?"""
+    for line in text.split("\n", 20)[:20]:
+        cells = [plain_name(cell.strip(' "')) for cell in re.split("[,;\t]", line)]
+        if _names_summary(cells) and any(name in cells for name in _ID_FIELDS):
+            return True
+    return False
 
 
 def _csv_records(path: FilePath, text: str) -> Iterator[tuple[str, object]]:
-    """The table starts at the line that has the heading `summary`; a spreadsheet may put a title above it."""
-    header = _HEADER.search(text)
-    if not header:
-        raise BadInput(f"{path} is neither JSON Lines nor CSV with the headings `key` and `summary`.")
-    above = text.count("\n", 0, header.start())
-    csv.field_size_limit(len(text) + 2**17)
-    delimiter = max(",;\t", key=header[0].count)
-    reader = csv.DictReader(io.StringIO(text[header.start() :]), delimiter=delimiter, strict=True)
-    for record in reader:
-        place = f"line {above + reader.line_num}"
-        if any(record.get(None) or ()):
-            raise BadInput(f"{path}, {place}: more cells than headings. Quote each summary.")
-        if any(str(cell or "").strip() for name, cell in record.items() if name is not None):
-            yield place, record
+    try:
+        rows = list(csv_rows(io.StringIO(text), _names_summary))
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    for line, cells, fault in rows:
+        if not _names_summary(cells):
+            raise BadInput(f"{path} is neither JSON Lines nor CSV with the headings `key` and `summary`.")
+        if fault:
+            raise BadInput(f"{path}, line {line}: {fault}")
+        yield f"line {line}", {name: cell_value(cell) for name, cell in cells.items()}

@@ -72,8 +72,8 @@ def _rows_of_columns(record: Record, source: Source) -> list[Record] | None:
 
 
 def _documents(record: Record, source: Source, language: str | None) -> Parts:
-    language = stated_language(_scalar(record, *source.columns.candidates("language")), language)
-    celex = _scalar(record, "celex_id")
+    language = stated_language(first_scalar(record, *source.columns.candidates("language")), language)
+    celex = first_scalar(record, "celex_id")
     if _CELEX.fullmatch(celex) and "reference" in record and not source.columns.named:
         return _act_and_summary(record, celex.upper(), source, language)
     return [_text_and_summary(record, source, language)]
@@ -126,13 +126,13 @@ def _text_and_summary(record: Record, source: Source, language: str | None) -> D
     key_fields = columns.candidates("key")
     if (is_scitldr or source.row_key) and "key" not in columns.named:
         key_fields = (*key_fields, PAPER_ID)
-    key_field = next((name for name in key_fields if _scalar(record, name)), None)
+    key_field = next((name for name in key_fields if first_scalar(record, name)), None)
     document = text_document(
         [*(Section("abstract", children=summary) for summary in summaries if summary), *sections],
         filename=source.filename,
         language=language,
-        key=_scalar(record, key_field) if key_field else source.row_key,
-        title=_scalar(record, *columns.candidates("title")),
+        key=first_scalar(record, key_field) if key_field else source.row_key,
+        title=first_scalar(record, *columns.candidates("title")),
         keywords=next(map(record.get, columns.candidates("keywords")), None),
     )
     if source.row_key or columns.named or len(summaries) > 1 or _has_given_sentences(document.sections):
@@ -220,7 +220,7 @@ def _strings(value: Json, field: str) -> list[str]:
     return strings
 
 
-def _scalar(record: Record, *names: str) -> str:
+def first_scalar(record: Record, *names: str) -> str:
     """The first of these fields that holds a string or a number."""
     for value in map(record.get, names):
         if isinstance(value, float) and value.is_integer():

@@ -59,10 +59,19 @@ class Reference:
 
     sentences: list[str]
     words: Ids
+    others: tuple[Reference, ...] = ()  # where a data set gives several for one text
 
     @staticmethod
     def of(document: Tokenized, section: int) -> Reference:
-        return Reference.at(document, document.prose_under(section))
+        kinds = document.sections.kind
+        later = section + 1 + np.flatnonzero(kinds[section + 1 :] == kinds[section])
+        sections = [section, *later] if document.info.kind == "text" else [section]
+        first, *others = (Reference.at(document, document.prose_under(one)) for one in sections)
+        return Reference(first.sentences, first.words, tuple(one for one in others if len(one.words.ids)))
+
+    @property
+    def each(self) -> tuple[Reference, ...]:
+        return (self, *self.others)
 
     @staticmethod
     def at(document: Tokenized, rows: np.ndarray) -> Reference:

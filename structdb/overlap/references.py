@@ -12,7 +12,7 @@ from structdb.errors import UsageError
 COMBINATIONS = ("best", "mean")
 
 
-def combine(scores: Mapping[str, np.ndarray], counts: Sequence[int], how: str) -> dict[str, np.ndarray]:
+def combined(scores: Mapping[str, np.ndarray], counts: Sequence[int], how: str) -> dict[str, np.ndarray]:
     """Each candidate has `counts` rows in turn. `best` takes the first with the highest F1, as rouge-score does."""
     starts, owner = ragged.offsets(counts)[:-1], np.repeat(np.arange(len(counts)), counts)
     is_mean = one_of("way to combine references", how, COMBINATIONS) == "mean"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from structdb.document import Document, Paragraph
 from structdb.errors import BadInput, NotFound, StructdbError, UsageError
 from structdb.evaluation.config import CorpusConfig
 from structdb.law.notices import repeal_notice
-from structdb.loaders import Problem, read_parts, total_size, walk
+from structdb.loaders import Problem, Source, read_parts, total_size, walk
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.metrics.plan import Subject
 from structdb.metrics.planning import make_plan
@@ -26,6 +26,10 @@ from structdb.text.columns import Tokenized
 from structdb.text.pipeline import tokenize_documents
 
 _BATCH_CHARACTERS = 2_000_000
+
+
+class Text(str):
+    """A document's own text, where a key or a path could stand."""
 
 
 class Target(NamedTuple):
@@ -63,9 +67,9 @@ class TargetReader:
 
     def read(self, names: Sequence[str]) -> Iterator[Target]:
         """In the order given. A name is a stored key unless there is such a file or folder."""
-        if self.config.where.collection and all(map(os.path.exists, names)):
+        if self.config.where.collection and all(map(_is_file_or_text, names)):
             raise UsageError("--collection chooses among stored documents, and only files were given.")
-        for are_files, run in groupby(names, os.path.exists):
+        for are_files, run in groupby(names, _is_file_or_text):
             read = self._files if are_files else self._keys
             yield from read(list(run))
 
@@ -97,7 +101,7 @@ class TargetReader:
 
     def _not_found(self, name: str, cause: str) -> None:
         if len(name) > 300 or "\n" in name:
-            raise UsageError("Give a file's path or a stored key, not the text itself.") from None
+            raise UsageError("Give a file's path or a stored key, not the text itself. In Python, use text=.") from None
         self.fail(NotFound(f"{name} is not a file. {cause}"))
 
     def _open(self, db: Connection, entries: list[catalog.Entry]) -> dict[int, Target]:
@@ -129,10 +133,10 @@ class TargetReader:
     def _parse(self, paths: list[str]) -> Iterator[Document]:
         """A summary page is passed over where the same file or folder also holds acts."""
         language = self.config.where.only_language
-        with progress.bar("Reading", total_size(paths)) as advance:
+        with progress.bar("Reading", total_size(p for p in paths if not isinstance(p, Text))) as advance:
             for path in paths:
                 page, has_text = None, False
-                for source in walk([path]):
+                for source in _sources(path):
                     for part in [source] if isinstance(source, Problem) else read_parts(source, language):
                         if isinstance(part, Problem):
                             if part.refused:
@@ -150,6 +154,14 @@ class TargetReader:
         kinds = document.sections.kind.tolist()
         kind = reference_kind(self.config.reference, kinds, is_page=False)
         return Reference.of(document, kinds.index(kind)) if kind in kinds else None
+
+
+def _is_file_or_text(name: str) -> bool:
+    return isinstance(name, Text) or os.path.exists(name)
+
+
+def _sources(path: str) -> Iterable[Source | Problem]:
+    return [Source("The text", "text", path.encode(errors="replace"))] if isinstance(path, Text) else walk([path])
 
 
 def _characters(document: Document) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from structdb.document import Document, Section
 from structdb.errors import BadInput, UsageError
 from structdb.loaders.plain import paragraphs
-from structdb.reading.targets import TargetReader
+from structdb.reading.targets import TargetReader, Text
 from structdb.store.catalog import Filter
 from structdb.text.columns import Tokenized
 from structdb.text.language import detect_language, get_language
@@ -46,10 +46,7 @@ def _is_text(given: str) -> bool:
 
 
 def _only(reader: TargetReader, given: str, is_source: bool) -> Tokenized:
-    if _is_text(given):
-        targets = reader.strings([given])
-    else:
-        targets = reader.texts([given]) if is_source else reader.read([given])
+    targets = (reader.texts if is_source else reader.read)([Text(given) if _is_text(given) else given])
     first, second = next(targets, None), next(targets, None)
     if first is None or second is not None:
         raise UsageError(f"{given} holds {'several' if first else 'no'} documents. Name one.")

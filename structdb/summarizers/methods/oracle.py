@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,16 +30,28 @@ def _reference_ngrams(view: DocumentView, reference: Reference) -> tuple[sparse.
     return count_matrix(unit, column, (len(view), len(wanted))), limits
 
 
+def _closest(view: DocumentView, references: Sequence[Reference]) -> Reference:
+    """The one of which some unit has the best F1."""
+
+    def best_f1(reference: Reference) -> float:
+        counts, limits = _reference_ngrams(view, reference)
+        matches = Gains(counts, lambda grams, amounts: np.minimum(amounts, limits[grams])).values
+        return (matches / (limits.sum() + 2 * np.maximum(view.length, 1) - 1)).max(initial=0)
+
+    return max(references, key=best_f1) if len(references) > 1 else references[0]
+
+
 @method("oracle", reads_reference=True)
 def oracle(view: DocumentView, selection: Selection, settings: Settings) -> None:
     """Reads the reference, to show how well an extract could do: a yardstick, not a summariser.
 
     Adds the sentence with the most new matches (the reference's words and word pairs, clipped) per word;
     under a budget of sentences, the one that gives the best F1 of those matches. Being greedy, it may fall
-    short of the best extract. After Nallapati et al. (2017).
+    short of the best extract. Of several references it follows the one that a sentence matches best.
+    After Nallapati et al. (2017).
     """
     assert settings.reference is not None
-    counts, limits = _reference_ngrams(view, settings.reference)
+    counts, limits = _reference_ngrams(view, _closest(view, settings.reference.each))
     gains = Gains(counts, lambda grams, amounts: np.minimum(amounts, limits[grams]))
     words = np.maximum(view.length, 1)
     matches, size = 0.0, float(limits.sum())  # size: the n-grams of the reference and the summary
