@@ -17,6 +17,7 @@ LAYERS = [
     "evaluation",
     "summarizers",
     "measures",
+    "verification",
     "metrics",
     "overlap",
     "store",

@@ -18,6 +18,7 @@ from structdb.api.scores import Scores
 from structdb.api.session import Sessions
 from structdb.api.sql import Queries
 from structdb.api.summaries import Summaries, SummarizeOptions
+from structdb.api.verification import Verifying
 from structdb.arguments import FilePath, Names, Paths, names, one_of
 from structdb.errors import StructdbError
 from structdb.signatures import checked
@@ -34,6 +35,7 @@ class Store(
     Curves,
     Summaries,
     Briefs,
+    Verifying,
     Scores,
     Queries,
     Sessions,

@@ -84,7 +84,7 @@ class Experiments(Documents):
 
     def evaluate(
         self,
-        summaries: FilePath | Iterable[Mapping[str, object]],
+        summaries: FilePath | Iterable[Mapping[str, object] | str],
         *,
         name: str | None = None,
         baseline: str | None = None,

@@ -95,6 +95,7 @@ class ProtocolOptions(TrainingOptions, RougeOptions, total=False):
     sentences: Sizes
     ratio: Sizes
     measures: str | Iterable[str | Callable[..., object]] | None
+    combine: str | None
     folds: int | None
     train_collection: Names | None
     test_collection: Names | None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from structdb import ragged
 from structdb.evaluation.config import ExperimentConfig
 from structdb.evaluation.rows import Row
 from structdb.measures.candidate import Candidate, Source
+from structdb.measures.registry import Measure
 from structdb.metrics.document_view import DocumentView
 from structdb.overlap import Ids
+from structdb.overlap.references import combined
 from structdb.store.runs import RunRows
 from structdb.store.scores import ScoreSet, SetKey
 from structdb.summarizers.model import Model
@@ -130,22 +133,36 @@ class BatchEvaluator:
 
         scorer = self.config.scorer
         recode = scorer.encode(known, vocabulary.language)
-        references = [recode(*example.reference.words) for example in examples]
+        references = [recode(*one.words) for example in examples for one in example.reference.each]
+        counts = [len(example.reference.each) for example in examples]
         for name, encoded in candidates.items():
-            scored = scorer.score(references, [recode(*ids) for ids in encoded], self.config.rouge_measures)
-            for measure, values in scored.items():
+            repeated = [
+                recode(*ids) for ids, count in zip(encoded, counts, strict=True) for _ in range(count)
+            ]
+            scored = scorer.score(references, repeated, self.config.rouge_measures)
+            for measure, values in combined(scored, counts, self.config.combine).items():
                 rows.scores += [
                     (name, e.item.id, measure, *row) for e, row in zip(examples, values.tolist(), strict=True)
                 ]
         for index, example in enumerate(examples if self.config.other_measures else ()):
-            source, reference = Source(example.view), "\n".join(example.reference.sentences)
+            source, humans = (
+                Source(example.view),
+                ["\n".join(one.sentences) for one in example.reference.each],
+            )
             for name, own in summaries.items():
-                candidate = Candidate(candidates[name][index], own[index].text, source, reference)
+                each = [Candidate(candidates[name][index], own[index].text, source, text) for text in humans]
                 rows.measures += [
-                    (name, example.item.id, measure.name, float(measure.compute(candidate)))
+                    (name, example.item.id, measure.name, self._measure(measure, each))
                     for measure in self.config.other_measures
                 ]
         return rows
+
+    def _measure(self, measure: Measure, each: list[Candidate]) -> float:
+        """Over a summary's references. A measure that has no best value takes the mean."""
+        values = [float(measure.compute(candidate)) for candidate in each]
+        if self.config.combine == "mean" or not measure.best:
+            return fmean(values)
+        return max(values) if measure.best == "highest" else min(values)
 
     def _summarize(self, row: Row, example: Example) -> Extract | Written:
         item, method = example.item, row.method

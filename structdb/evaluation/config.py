@@ -16,6 +16,7 @@ from structdb.measures.registry import split_measures
 from structdb.metrics.plan import Plan
 from structdb.metrics.view import View
 from structdb.overlap import DEFAULT_MEASURES, MEASURES, VARIANTS, Scorer
+from structdb.overlap.references import COMBINATIONS
 from structdb.store.catalog import Filter
 from structdb.store.topics import TOPICS
 from structdb.summarizers.model import Model
@@ -51,6 +52,7 @@ class ExperimentConfig(CorpusConfig):
     seed: int = 0
     rouge: str = "standard"
     rouge_stem: bool = False
+    combine: str = "best"  # an item's several references
     measures: str | Iterable[str | Callable[..., object]] = DEFAULT_MEASURES
     features: Sequence[str] = ()
     model: Model | None = None
@@ -71,6 +73,7 @@ class ExperimentConfig(CorpusConfig):
         asked, self.other_measures = split_measures(names_or_things(self.measures))
         self.rouge_measures = tuple(m for m in MEASURES if m in asked or m in DEFAULT_MEASURES)
         self.scorer = Scorer(one_of("ROUGE variant", self.rouge, VARIANTS), self.rouge_stem)
+        self.combine = one_of("way to combine references", self.combine, COMBINATIONS)
         if self.folds is not None and self.folds < 2:
             raise UsageError(f"--folds must be 2 or more, not {self.folds}.")
         if not 0 <= self.seed < 2**31:
@@ -162,6 +165,7 @@ class ExperimentConfig(CorpusConfig):
             "pipeline": PIPELINE_VERSION,
             "view": self.view,
             "rouge": self.scorer.variant + "+stem" * self.scorer.stem,
+            "combine": "" if self.combine == "best" else self.combine,
             "budget": ",".join(map(str, self.budgets)),
             "folds": "fixed" if self.test_collection else max(item.fold for item in items.kept) + 1,
             "seed": self.seed,

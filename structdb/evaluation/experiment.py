@@ -135,7 +135,7 @@ def run_experiment(
     folds = range(max(item.fold for item in tested) + 1)
     if config.trained and 1 < len(folds) < (config.folds or DEFAULT_FOLDS):
         warnings.warn(f"There are only enough works for {len(folds)} folds.", Note, stacklevel=2)
-    systems, tested = external.match(items, tested, config) if external else ({}, tested)
+    systems, tested = external.match(db, items, tested, config) if external else ({}, tested)
     features = [name for method in config.chosen for name in config.features_of(method)]
     labels = [method.label for method in config.trained if method.label and not method.is_builtin]
     plan = make_plan(db, features, config.view, config.encoder, write=True, also=labels)

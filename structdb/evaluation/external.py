@@ -84,7 +84,9 @@ class ExternalSummaries:
             raise UsageError("--name does not apply, since every summary names its system in `method`.")
         return external
 
-    def match(self, db: Connection, items: Items, tested: list[Item], config: ExperimentConfig) -> tuple[Systems, list[Item]]:
+    def match(
+        self, db: Connection, items: Items, tested: list[Item], config: ExperimentConfig
+    ) -> tuple[Systems, list[Item]]:
         """Summaries by system and item id, and the items that all systems cover. Others count as skipped."""
         by_name: dict[str, set[str]] = defaultdict(set)
         for item in tested:
@@ -160,9 +162,9 @@ def _names_summary(headings: Collection[str]) -> bool:
 
 def _has_headings(text: str) -> bool:
     """Is it a table, whatever the file is called?"""
-    for line in text.split("\n", 20)[:20]:
+    for at, line in enumerate(text.split("\n", 20)[:20]):
         cells = [plain_name(cell.strip(' "')) for cell in re.split("[,;\t]", line)]
-        if _names_summary(cells) and any(name in cells for name in _ID_FIELDS):
+        if any(name in cells for name in _ID_FIELDS) and (not at or _names_summary(cells)):
             return True
     return False
 

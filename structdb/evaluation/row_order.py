@@ -21,7 +21,9 @@ def by_rows(db: Connection, items: Sequence[Item], summaries: Sequence[str]) -> 
         )
     sizes = [max(table.values()) + 1 for table in tables]
     if len(summaries) < sum(sizes) or any(summaries[sum(sizes) :]):
-        raise BadInput(f"There are {len(summaries):,} summaries without ids for {sum(sizes):,} rows. {_ADVICE}")
+        raise BadInput(
+            f"There are {len(summaries):,} summaries without ids for {sum(sizes):,} rows. {_ADVICE}"
+        )
     placed, first = [], 0
     for table, size in zip(tables, sizes, strict=True):
         placed += [(first + row, item_of[id_]) for id_, row in table.items() if id_ in item_of]

@@ -13,7 +13,7 @@ COMBINATIONS = ("best", "mean")
 
 
 def combined(scores: Mapping[str, np.ndarray], counts: Sequence[int], how: str) -> dict[str, np.ndarray]:
-    """Each candidate has `counts` rows in turn. `best` takes the first with the highest F1, as rouge-score does."""
+    """Each candidate has `counts` rows in turn. `best` is the first with the top F1, as in rouge-score."""
     starts, owner = ragged.offsets(counts)[:-1], np.repeat(np.arange(len(counts)), counts)
     is_mean = one_of("way to combine references", how, COMBINATIONS) == "mean"
     if len(owner) == len(counts):
@@ -29,12 +29,14 @@ def paired(
     """Every reference, its candidate, and how many references each candidate has."""
     if isinstance(references, str) or isinstance(candidates, str):
         raise UsageError("The references and the candidates must be lists, not one string. Put it in a list.")
-    groups = [list(own) if isinstance(own, Iterable) and not isinstance(own, str) else [own] for own in references]
+    groups = [
+        list(own) if isinstance(own, Iterable) and not isinstance(own, str) else [own] for own in references
+    ]
     counts, candidates = list(map(len, groups)), list(candidates)
     if len(groups) != len(candidates):
         raise UsageError(
-            f"The number of references ({len(groups):,}) differs from that of candidates ({len(candidates):,}). "
-            "Give one candidate for each reference, or for each list of references."
+            f"The number of references ({len(groups):,}) differs from that of candidates "
+            f"({len(candidates):,}). Give one candidate for each reference, or for each list of references."
         )
     if 0 in counts:
         raise UsageError(f"references[{counts.index(0)}] is an empty list. Give each candidate a reference.")

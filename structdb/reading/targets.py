@@ -101,7 +101,9 @@ class TargetReader:
 
     def _not_found(self, name: str, cause: str) -> None:
         if len(name) > 300 or "\n" in name:
-            raise UsageError("Give a file's path or a stored key, not the text itself. In Python, use text=.") from None
+            raise UsageError(
+                "Give a file's path or a stored key, not the text itself. In Python, use text=."
+            ) from None
         self.fail(NotFound(f"{name} is not a file. {cause}"))
 
     def _open(self, db: Connection, entries: list[catalog.Entry]) -> dict[int, Target]:
@@ -161,7 +163,11 @@ def _is_file_or_text(name: str) -> bool:
 
 
 def _sources(path: str) -> Iterable[Source | Problem]:
-    return [Source("The text", "text", path.encode(errors="replace"))] if isinstance(path, Text) else walk([path])
+    return (
+        [Source("The text", "text", path.encode(errors="replace"))]
+        if isinstance(path, Text)
+        else walk([path])
+    )
 
 
 def _characters(document: Document) -> int:

@@ -44,7 +44,11 @@ def implied(meaning: Meaning) -> Iterator[Meaning]:
         yield Meaning(kind, value)
         for longer, (shorter, times) in _SAME_SPAN.items():
             if unit in (longer, shorter):
-                yield Meaning(kind, value * times, shorter) if unit == longer else Meaning(kind, value / times, longer)
+                yield (
+                    Meaning(kind, value * times, shorter)
+                    if unit == longer
+                    else Meaning(kind, value / times, longer)
+                )
     elif kind == "provision":
         yield from (Meaning(kind, value[: dot.start()]) for dot in re.finditer(r"\.", value))
 
@@ -74,6 +78,7 @@ class FactReader:
         month = rf"(?P<month>(?-i:{alternatives(forms)}))\b\.?"
         day, year = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|er|\.)?", r"(?P<year>[12][0-9]{3})(?![0-9])"
         not_amount = r"(?![0-9]|[.,][0-9]| ?%)"
+        not_measured = rf"(?![/%]| %| [0-9]| {any_of('measure')}\b)"
         # What one pattern has read is hidden from those after it.
         self._patterns = [
             (re.compile(pattern, re.IGNORECASE), read)
@@ -84,13 +89,19 @@ class FactReader:
                 (rf"\b{day}(?: of)? {month}(?:,? {year})?", self._date),
                 (rf"\b{month} {day}\b{not_amount}(?:,? {year})?", self._date),
                 (rf"\b{month} {year}", self._date),
-                (rf"\b{day} (?:de )?(?P<month>[^\W\d]{{3,15}})(?: de)? {year}" if not names else "(?!)", self._date),
+                (
+                    rf"\b{day} (?:de )?(?P<month>[^\W\d]{{3,15}})(?: de)? {year}" if not names else "(?!)",
+                    self._date,
+                ),
                 (
                     rf"\b(?P<division>{division})\.? (?P<labels>(?:\([0-9]{{1,3}}\)|{_LABEL})"
-                    rf"(?:(?:,? {any_of('and')} |, |{self._to.pattern}){_LABEL}(?![/%]| %| [0-9]| {any_of('measure')}\b)){{0,40}})",
+                    rf"(?:(?:,? {any_of('and')} |, |{self._to.pattern}){_LABEL}{not_measured}){{0,40}})",
                     self._provisions,
                 ),
-                (r"\b[0-9]{1,5}(?:/[0-9]{1,5}){1,3}\b(?![.,][0-9])|\b[0-9]{1,3}(?:\.[0-9]{1,2}){2,5}\b", self._code),
+                (
+                    r"\b[0-9]{1,5}(?:/[0-9]{1,5}){1,3}\b(?![.,][0-9])|\b[0-9]{1,3}(?:\.[0-9]{1,2}){2,5}\b",
+                    self._code,
+                ),
                 (rf"\b(?!(?:{currency})[0-9])[^\W\d_]{{1,30}}[0-9]\w*", self._code),
                 (
                     rf"(?:(?<!\w)(?P<currency>{currency}) ?)?(?P<minus>(?<![^ (=\[])[-−](?=[0-9.]))?"
@@ -126,17 +137,29 @@ class FactReader:
     def _date(self, match: re.Match[str]) -> list[Fact] | None:
         parts = match.groupdict()
         name = parts["month"].lower()
-        month = int(name) if name.isdecimal() else self._months.get(name) or month_number(name, self._language)
+        month = (
+            int(name) if name.isdecimal() else self._months.get(name) or month_number(name, self._language)
+        )
         if not month:
             return None
         end = match.end() - match[0].endswith(".")
-        return [Fact(match.start(), end, Meaning("date", (int(parts.get("year") or 0), month, int(parts.get("day") or 0))))]
+        return [
+            Fact(
+                match.start(),
+                end,
+                Meaning("date", (int(parts.get("year") or 0), month, int(parts.get("day") or 0))),
+            )
+        ]
 
     def _provisions(self, match: re.Match[str]) -> list[Fact] | None:
-        prefix = next(name for name, pattern in self._divisions.items() if pattern.fullmatch(match["division"]))
+        prefix = next(
+            name for name, pattern in self._divisions.items() if pattern.fullmatch(match["division"])
+        )
         facts: list[Fact] = []
         last = 0
-        for label in re.compile(rf"\([0-9]+\)|\b{_LABEL}", re.I).finditer(match.string, *match.span("labels")):
+        for label in re.compile(rf"\([0-9]+\)|\b{_LABEL}", re.I).finditer(
+            match.string, *match.span("labels")
+        ):
             number, *below = re.findall(r"\w+", label[0])
             number = _in_figures(number)
             span = (label.start() if facts else match.start(), label.end())
@@ -151,26 +174,34 @@ class FactReader:
     def _figures(self, match: re.Match[str]) -> list[Fact] | None:
         numbers, unit, scale = self._numbers, self._unit(match), (match["scale"] or "").lower()
         # "5 m" is a length unless it is money.
-        times = numbers.scales.get(scale) or (numbers.short_scales.get(scale, 1) if unit in _CURRENCIES else 1)
+        times = numbers.scales.get(scale) or (
+            numbers.short_scales.get(scale, 1) if unit in _CURRENCIES else 1
+        )
         value = numbers.of_figures(match["figures"], is_decimal=unit == "%") * times
         return [Fact(*match.span(), Meaning("number", -value if match["minus"] else value, unit))]
 
     def _words(self, match: re.Match[str]) -> list[Fact] | None:
         unit, text = self._unit(match), match["words"]
         *others, last = self._numbers.of_words(text)
-        is_certain = text.lower() not in self._numbers.vague and (unit or self._numbers.is_surely_number(text))
+        is_certain = text.lower() not in self._numbers.vague and (
+            unit or self._numbers.is_surely_number(text)
+        )
         before = (Fact(*match.span(), Meaning("number", Decimal(value)), False) for value in others)
         return [*before, Fact(*match.span(), Meaning("number", Decimal(last), unit), bool(is_certain))]
 
     def _unit(self, match: re.Match[str]) -> str:
         written = match["currency"] or match["unit"]
-        return next((unit for unit, pattern in self._units.items() if written and pattern.fullmatch(written)), "")
+        return next(
+            (unit for unit, pattern in self._units.items() if written and pattern.fullmatch(written)), ""
+        )
 
 
 def _in_figures(label: str) -> str:
-    """"4a" for "IVa"."""
+    """ "4a" for "IVa"."""
     values = [_ROMAN[letter] for letter in label if letter in _ROMAN] if label[0] in _ROMAN else []
-    total = sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=False))
+    total = sum(
+        -value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=False)
+    )
     return f"{total}{label[len(values) :]}" if values else label
 
 

@@ -46,7 +46,10 @@ class Numbers:
         figures = figures.replace(" ", "").replace("·", ".")
         marks = re.findall("[.,]", figures)
         group = _ONE_GROUP.fullmatch(figures)
-        if (group and group[1] != self.decimal_mark and not is_decimal) or marks[-2:] in ([".", "."], [",", ","]):
+        if (group and group[1] != self.decimal_mark and not is_decimal) or marks[-2:] in (
+            [".", "."],
+            [",", ","],
+        ):
             return Decimal(re.sub("[.,]", "", figures))
         *whole, fraction = re.split("[.,]", figures) if marks else (figures, "0")
         return Decimal(f"{''.join(whole)}.{fraction}")

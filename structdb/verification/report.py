@@ -33,6 +33,7 @@ _STYLE = """
 class Verification(list[CheckedSentence]):
     """A summary's sentences, each with its `text`, its `support` and what is `unsupported`."""
 
+    caveat = CAVEAT
     source: str = ""  # its title or key
     language: str = "en"
 
@@ -80,13 +81,15 @@ class Verification(list[CheckedSentence]):
                 f"<h1>Check against {escape(self.source)}</h1>\n<p>{self.verdict()} {CAVEAT}</p>",
                 "<table>\n<thead><tr><th>Summary</th><th>Closest sentences of the source</th></tr></thead>",
                 f'<tbody lang="{escape(self.language)}">',
-                *(
-                    f"<tr><td>{_marked(one)}</td><td>{''.join(map(_quoted, one.support)) or _NO_SUPPORT}</td></tr>"
-                    for one in self
-                ),
+                *map(_row, self),
                 "</tbody>\n</table>\n</article>",
             ]
         )
+
+
+def _row(sentence: CheckedSentence) -> str:
+    support = "".join(map(_quoted, sentence.support)) or _NO_SUPPORT
+    return f"<tr><td>{_marked(sentence)}</td><td>{support}</td></tr>"
 
 
 def _marked(sentence: CheckedSentence) -> str:

@@ -80,14 +80,19 @@ class SourceIndex:
                 continue
             if any(self._holds(row, fact) for row in chosen):
                 continue
-            holder = next((r for r in self._may_vouch(fact, sentence, shares, ranked, chosen) if self._holds(r, fact)), None)
+            holder = next(
+                (r for r in self._may_vouch(fact, sentence, shares, ranked, chosen) if self._holds(r, fact)),
+                None,
+            )
             if holder is None:
                 spans.append((fact.start, fact.end))
             else:
                 chosen.append(holder)
         sentences = self._document.sentences
         support = [Support(sentences.text[row], self._place(row)) for row in chosen]
-        return CheckedSentence(sentence, support, list(dict.fromkeys(spans)), len({fact[:2] for fact in facts}))
+        return CheckedSentence(
+            sentence, support, list(dict.fromkeys(spans)), len({fact[:2] for fact in facts})
+        )
 
     def _terms(self, texts: list[str]) -> list[list[str]]:
         """Each text's distinct stems and pairs of stems. Figures have no say in what matches."""

@@ -8,23 +8,39 @@ from hypothesis import strategies as st
 
 from structdb.verification.facts import fact_reader
 
+PIECES = ["Article ", "May ", "ſix ", "İ", "²", "٣", " ", "a", "one", *"10.,()-€%/I"]
+
 
 def read(text, language="en"):
-    return [(fact.meaning.value, fact.meaning.unit) for fact in fact_reader(language).read(text) if fact.is_certain]
+    return [
+        (fact.meaning.value, fact.meaning.unit)
+        for fact in fact_reader(language).read(text)
+        if fact.is_certain
+    ]
 
 
 @pytest.mark.parametrize(
     ("language", "texts", "value", "unit"),
     [
         ("en", ["20", "twenty", "Twenty", "the 20th"], 20, ""),
-        ("en", ["€20 million", "20 000 000 EUR", "EUR 20,000,000", "€20m", "twenty million euros"], 20_000_000, "EUR"),
+        (
+            "en",
+            ["€20 million", "20 000 000 EUR", "EUR 20,000,000", "€20m", "twenty million euros"],
+            20_000_000,
+            "EUR",
+        ),
         ("en", ["0,5 %", "0.5%", ".5 per cent"], Decimal("0.5"), "%"),
         ("en", ["1,125 %", "1.125%"], Decimal("1.125"), "%"),
         ("en", ["two hundred and fifty", "250"], 250, ""),
         ("en", ["twenty-four hours", "a 24-hour limit"], 24, "hour"),
         ("en", ["a five-year term", "five calendar years"], 5, "year"),
         ("en", ["r = −0.30", "(-.3)"], Decimal("-0.3"), ""),
-        ("en", ["25 May 2018", "May 25, 2018", "25th of May 2018", "25.5.2018", "2018-05-25"], (2018, 5, 25), ""),
+        (
+            "en",
+            ["25 May 2018", "May 25, 2018", "25th of May 2018", "25.5.2018", "2018-05-25"],
+            (2018, 5, 25),
+            "",
+        ),
         ("en", ["Article 6(1)(a)", "Art. 6 (1) (a)"], "art_6.1.a", ""),
         ("en", ["Annex IV", "ANNEX 4"], "anx_4", ""),
         ("en", ["Regulation (EU) 2016/679"], "2016/679", ""),
@@ -58,7 +74,7 @@ def test_any_grouping_of_figures_is_read(number, mark):
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from(["Article ", "May ", "ſix ", "İ", "²", "٣", *"1 0 . , ( ) - € % / I a one".split(), " "])))
+@given(st.lists(st.sampled_from(PIECES)))
 def test_facts_lie_in_the_text_whatever_it_is(pieces):
     text = "".join(pieces)
     assert all(0 <= fact.start < fact.end <= len(text) for fact in fact_reader("en").read(text))

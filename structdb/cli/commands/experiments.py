@@ -34,6 +34,11 @@ _protocol = options.together(
     options.reference,
     options.budgets,
     options.rouge_variant,
+    click.option(
+        "--combine",
+        type=options.choice("best", "mean"),
+        help="Of the scores against an item's several references. Default: best.",
+    ),
     options.list_option(
         "--measures",
         metavar="NAME,...",
@@ -105,7 +110,8 @@ def experiment(store: Store, format: str, **given: Any) -> None:
 def evaluate(store: Store, format: str, **given: Any) -> None:
     """Score other systems' summaries against the stored references.
 
-    FILE is JSON Lines or CSV with `item` or `key`, `summary`, and for several systems `method`.
+    FILE is JSON Lines or CSV with `item` or `key`, `summary`, and for several systems `method`. Without
+    ids, or as a text file with a summary on each line, it follows the order of the loaded rows.
 
     \b
     structdb evaluate my-system.jsonl --method lead,lexrank

@@ -30,11 +30,9 @@ def verify(store: Store, summary: str, source: str, format: str, **given: Unpack
     \b
     structdb verify examples/acts/32099R0001.summary.txt examples/acts/32099R0001.html
     """
-    from structdb.verification.report import CAVEAT
-
     found = store.verify(summary, source, **given)
     if format == "json":
         print_json(found.to_dicts())
-        note(CAVEAT)
+        note(found.caveat)
     else:
         click.echo(found.to_html() if format == "html" else found)
