@@ -102,7 +102,7 @@ class ExternalSummaries:
         for system, texts in self.systems.items():
             own = matched[f"{system} (outside)" if system in taken else system] = {}
             for name, text in (by_rows(db, tested, [*texts.values()]) if self.by_row else texts).items():
-                if len(ids := by_name.get(name) or by_name.get(name.lower(), ())) == 1:
+                if len(ids := by_name.get(name) or by_name[name.lower()]) == 1:
                     if (id_ := next(iter(ids))) in own:
                         raise BadInput(f"{system} has two summaries of {id_}, under different names.")
                     own[id_] = _cut(break_at_sentences(text, languages[id_]), config.budget.words)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeAlias
 
@@ -220,7 +220,7 @@ def _strings(value: Json, field: str) -> list[str]:
     return strings
 
 
-def first_scalar(record: Record, *names: str) -> str:
+def first_scalar(record: Mapping[str, object], *names: str) -> str:
     """The first of these fields that holds a string or a number."""
     for value in map(record.get, names):
         if isinstance(value, float) and value.is_integer():
