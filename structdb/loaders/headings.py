@@ -14,8 +14,10 @@ _ABSTRACT_TITLES = (
 # These also head a closing section, so they give way to any of the above.
 _SUMMARY_TITLES = "summary|executive summary|tl;dr|zusammenfassung|sammanfattning|összefoglaló|shrnutí"
 _NOT_PROSE = re.compile(
-    r"(?P<bibliography>references?(?: list| cited| and notes)?|bibliography|(?:literature|works) cited)"
-    r"|(?P<acknowledgments>acknowledge?ments?(?: and funding)?)"
+    r"(?P<bibliography>references?(?: list| cited| and notes)?|bibliography|(?:literature|works) cited"
+    r"|refer[eê]ncias(?: bibliográficas)?|références(?: bibliographiques)?|bibliograf[ií]a|bibliographie"
+    r"|literatura citada|literatur(?:verzeichnis)?|piśmiennictwo|литература|βιβλιογραφία)"
+    r"|(?P<acknowledgments>acknowledge?ments?(?: and funding)?|agradecimi?entos?|remerciements|danksagung)"
     r"|(?P<supporting_information>(?:electronic |online )?(?:supporting|supplement(?:ary|al))"
     r" (?:information|materials?|data|files?|figures?|tables?)(?: files| legends)?"
     r"|additional (?:data )?files?|associated data)"

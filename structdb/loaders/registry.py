@@ -2,13 +2,13 @@
 
 from structdb.document import Document
 from structdb.errors import BadInput
-from structdb.loaders.formats import binary, json_records, markup, text, web_archive, word
+from structdb.loaders.formats import binary, json_records, markup, pdf, text, web_archive, word
 from structdb.loaders.source import Parts, Problem, Source
 
 # Raise it when a loader reads the same bytes differently: `load` then reads known files again.
 READER_VERSION = 3
 # Asked in this order. Each returns None for a source that is not in its format.
-LOADERS = (json_records.read, binary.refuse, word.read, web_archive.read, markup.read, text.read)
+LOADERS = (json_records.read, pdf.read, binary.refuse, word.read, web_archive.read, markup.read, text.read)
 
 
 def read(source: Source, language: str | None = None) -> list[Document]:

@@ -28,10 +28,15 @@ _LANGUAGE_AUTHORITY = "http://publications.europa.eu/resource/authority/language
 _ACT_TYPES = ("application/xhtml+xml, text/html;q=0.9", "text/html")
 _SUMMARY_TYPES = ("application/xhtml+xml;type=xhtml5", "application/xhtml+xml", "text/html")
 _FORMEX_TYPES = ("application/zip;mtype=fmx4", "application/xml;type=fmx4")
+_PDF_TYPES = (
+    *(f"application/pdf;type={profile}" for profile in ("pdfa1a", "pdfa2a", "pdfa1b", "pdf1x", "pdfx")),
+    "application/pdf",
+)
 _PAGE = 1000
 _MOST_PARTS = 500
 _NOT_TEXT = re.compile(r"\.(doc\.xml|pdf|jpe?g|png|gif|tiff?|svg|css|zip)$", re.IGNORECASE)
 _NOT_FORMEX = re.compile(r"\.(?!xml$|zip$)\w+$", re.IGNORECASE)
+_NOT_PDF = re.compile(r"\.(?!pdf$)\w+$", re.IGNORECASE)
 _TEXT_MARKUP = re.compile(rb"<p (class|style|id)=|<table|TexteOnly", re.IGNORECASE)
 _CLOSED = re.compile(rb"</(html|body)\s*>", re.IGNORECASE)
 _OPENED = re.compile(rb"<html[\s>]", re.IGNORECASE)
@@ -64,6 +69,17 @@ class Cellar:
         if len(texts) != 1 or not isinstance(texts[0], Source) or not is_formex(texts[0].data):
             raise Absent("the answer is not one act in Formex")
         return texts[0].data
+
+    def pdf(self, celex: str) -> bytes:
+        """An act's PDF, with those of its annexes."""
+        from structdb.loaders.pdf.extraction import join_pdfs
+
+        reply, headers = self._first_answer(f"celex/{quote(celex, safe='')}", _PDF_TYPES, "PDF")
+        if reply.status == 300:
+            return join_pdfs(self._parts(reply, headers, _NOT_PDF, attrgetter("body")))
+        if not reply.body.startswith(b"%PDF-"):
+            raise Absent("the answer is not a PDF")
+        return reply.body
 
     def summary(self, legissum: str) -> bytes:
         return self._text(f"legissum/{quote(legissum, safe='')}", _SUMMARY_TYPES)

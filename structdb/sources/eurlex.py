@@ -143,7 +143,8 @@ def _keep_act(cellar: Cellar, folder: Folder, celex: str, stands_in: bool = Fals
         return document
 
     stem = re.sub(r"[^\w()-]", "_", celex) + f".{cellar.language}"
-    forms = {f"{stem}.html": cellar.act, f"{stem}.fmx.xml": cellar.formex}  # in order of preference
+    # In order of preference.
+    forms = {f"{stem}.html": cellar.act, f"{stem}.fmx.xml": cellar.formex, f"{stem}.pdf": cellar.pdf}
     errors = []
     for filename in sorted(forms, key=lambda name: not (folder.report.folder / name).exists()):
         try:

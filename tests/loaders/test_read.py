@@ -40,7 +40,7 @@ def parts(record):
     [
         (b"", "empty"),
         (b"\xef\xbb\xbf \r\n", "empty"),
-        (b"%PDF-1.7\n\xe2\xe3", "a PDF"),
+        (b"%PDF-1.7\n\xe2\xe3", "a damaged PDF"),
         (b"\x89PNG\r\n", "an image"),
         (b"{\\rtf1 text}", "office document"),
         ("One.\nCafé.".encode("cp1252"), "not UTF-8.*line 2"),

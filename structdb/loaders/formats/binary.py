@@ -6,7 +6,6 @@ from structdb.errors import BadInput
 from structdb.loaders.source import Source
 
 _NOT_READ = {
-    rb"\s*%PDF-": "a PDF, which structdb does not read. Get the HTML or XML version, or extract its text.",
     rb"\{\\rtf|\xd0\xcf\x11\xe0": "an older office document, or an encrypted one. Save it as .docx.",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "an image, not a document.",
     rb"(?s).{8}DUCK@?\0|SQLite format 3\0": "a database, not a document.",

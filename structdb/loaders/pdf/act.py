@@ -1,0 +1,183 @@
+"""An act's PDF as the lines from which every act's tree is built."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+
+from structdb.document import Document
+from structdb.loaders.eurlex import lines as roles
+from structdb.loaders.eurlex import looks_like_act
+from structdb.loaders.eurlex.act import choose_language, make_document
+from structdb.loaders.eurlex.celex import find_celex
+from structdb.loaders.eurlex.footnotes import drop_calls
+from structdb.loaders.eurlex.header import banner_length
+from structdb.loaders.eurlex.lines import Line, Page
+from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES
+from structdb.loaders.eurlex.markers import drop_markers
+from structdb.loaders.eurlex.markup import raised
+from structdb.loaders.eurlex.preamble import starts_preamble
+from structdb.loaders.eurlex.words import Words, words_for
+from structdb.loaders.hyphens import Hyphens
+from structdb.loaders.pdf import covers, margins
+from structdb.loaders.pdf.layout import Block, are_centred, joined, read_blocks, runs_on
+from structdb.loaders.pdf.sheets import BREAK, LOWERED, RAISED, SUPERSCRIPT, Sheet, is_bold, unmarked
+from structdb.loaders.pdf.tables import take_grids
+from structdb.text.normalize import normalize
+
+_CALL = re.compile(rf" ?\( ?{RAISED}[\d* ]{{1,5}}{LOWERED} ?\)")
+_BARE_CALL = re.compile(rf" ?{RAISED}(\d{{1,3}}){LOWERED}")  # in a proposal
+_LEADER = re.compile(r"(?:\. ?){5}\d{1,4}$")  # dots up to a page number
+_WORD = re.compile(r"[^\W\d]{3}")
+_LONGEST_HEADING = 250
+
+
+def is_act(sheets: list[Sheet], filename: str) -> bool:
+    if covers.masthead(sheets[0]) or covers.commission_number(sheets[0]):
+        return True
+    if any("doi" in line.text.lower() and " 10." in line.text.replace("/", " ") for line in sheets[0].lines):
+        return False
+    # A short line with a full stop is the end of a sentence or a reference: "Article 8."
+    lines = (line.text for sheet in sheets[:60] for line in sheet.lines)
+    text = unmarked("\n".join(line for line in lines if len(line) > 20 or line[-1] != "."))
+    return bool(find_celex(filename)) or looks_like_act(text)
+
+
+def read_act(sheets: list[Sheet], filename: str, language: str | None) -> Document:
+    page = Page()
+    covers.take_mastheads(page, sheets)
+    is_proposal = covers.take_proposal_cover(page, sheets[0])
+    notes = _take_margins(page, sheets)
+    texts = [line.text for sheet in sheets for line in sheet.lines]
+    page.language = choose_language(page, unmarked(" ".join(texts[:3000])), language)
+    words, hyphens = words_for(page.language), Hyphens(texts, BREAK)
+    blocks = _paragraphs(read_blocks(sheets), words)
+    whole = "\n".join(hyphens.join(line.text for line in block.lines) for block in blocks)
+    paragraphs = map(normalize, _without_calls(whole, notes, words, page).split("\n"))
+    found = [(block, text) for block, text in zip(blocks, paragraphs, strict=False) if text]
+    banner = banner_length([text for _, text in found[:6]])
+    page.leave_out("page header", " ".join(text for _, text in found[:banner]))
+    page.lines = list(_with_roles(_without_debris(found[banner:], page), words, page, is_proposal))
+    return make_document(page, filename, language)
+
+
+def _take_margins(page: Page, sheets: list[Sheet]) -> list[str]:
+    """Leave only the text on the pages, and return the footnotes."""
+    for sheet in sheets:
+        for line in sheet.lines:
+            line.text = drop_markers(line.text, page).strip()
+        sheet.lines = [line for line in sheet.lines if line.text]
+    page.leave_out("page header", margins.take_running_heads(sheets))
+    size = margins.main_size(line for sheet in sheets[:30] for line in sheet.lines)
+    notes = []
+    for sheet in sheets:
+        entries = [line for line in sheet.lines if _LEADER.search(line.text[-16:])]
+        is_contents = len(entries) > 2 and 2 * len(entries) > len(sheet.lines) and sheet.number > 1
+        page.leave_out(
+            "contents", margins.take(sheet, sheet.lines if is_contents else entries).replace(" .", "")
+        )
+        page.leave_out("margins", " ".join(sheet.sideways))
+        page.leave_out("tables", " ".join(row for table in take_grids(sheet) for row in table))
+        notes += margins.take_footnotes(sheet, size)
+    page.leave_out("footnotes", " ".join(notes))
+    return notes
+
+
+def _paragraphs(blocks: list[Block], words: Words) -> list[Block]:
+    def is_heading(block: Block) -> bool:
+        text = normalize(block.lines[0].text).lstrip(OPENING_QUOTES)
+        heading = words.heading(text) if len(block.lines) == 1 else None
+        return heading is not None and not heading.name and not text.endswith(".")
+
+    def parts(block: Block) -> list[Block]:
+        """A proposal sets an article's name close under its number."""
+        first = Block(block.lines[:1], block.margin)
+        if len(block.lines) > 1 and are_centred(*block.lines[:2]) and is_heading(first):
+            return [first, Block(block.lines[1:], block.margin)]
+        return [block]
+
+    def continues(last: Block, block: Block) -> bool:
+        alike = is_bold(last.lines[-1].font) == is_bold(block.lines[0].font)
+        return alike and runs_on(last, block) and not (is_heading(block) or is_heading(last))
+
+    return joined((part for block in blocks for part in parts(block)), continues)
+
+
+def _without_calls(text: str, notes: list[str], words: Words, page: Page) -> str:
+    text, calls = _CALL.subn("", text)
+    page.left_out["footnotes"] += calls
+    if not calls and any(note.startswith("(") for note in notes):  # older fonts have raised figures
+        return drop_calls(unmarked(text), len(notes), words, page)
+    numbers = {note.partition(" ")[0] for note in notes}
+    text = _BARE_CALL.sub(lambda call: "" if call[1] in numbers else call[0], text)
+    return unmarked(SUPERSCRIPT.sub(lambda superscript: raised(superscript[1]), text))
+
+
+def _without_debris(found: list[tuple[Block, str]], page: Page) -> list[tuple[Block, str]]:
+    """A run of scraps without a word is what a formula, a chart or a table without rules leaves."""
+    kept = []
+    for is_prose, group in groupby(found, lambda pair: bool(_WORD.search(pair[1]) or LABEL.match(pair[1]))):
+        run = list(group)
+        if is_prose or len(run) < 3:
+            kept += run
+        else:
+            page.leave_out("figures", " ".join(text for _, text in run))
+    return kept
+
+
+def _join_inner_title(found: list[tuple[Block, str]], words: Words, page: Page) -> Block | None:
+    """After its memorandum, a proposal gives its file's number and its title again. Returns that title."""
+    numbers = (at for at, (_, text) in enumerate(found) if covers.FILE_NUMBER.fullmatch(text))
+    if (start := next(numbers, None)) is None:
+        return None
+    page.leave_out("page header", found.pop(start)[1])
+    title = list(
+        takewhile(
+            lambda pair: not (words.heading(pair[1]) or starts_preamble(pair[1], words)),
+            found[start : start + 8],
+        )
+    )
+    if not title:
+        return None
+    found[start : start + len(title)] = [(title[0][0], " ".join(text for _, text in title))]
+    return title[0][0]
+
+
+def _with_roles(
+    found: list[tuple[Block, str]], words: Words, page: Page, is_proposal: bool
+) -> Iterator[Line]:
+    """Bold type shows names and subheadings. All else is told by its wording, as in plain text."""
+    inner_title = _join_inner_title(found, words, page) if is_proposal else None
+    begun, named, signed_on = is_proposal, False, 0
+    for at, (block, text) in enumerate(found):
+        role, number = roles.UNKNOWN, block.lines[0].page
+        heading = words.heading(text) if len(text) < _LONGEST_HEADING else None
+        begun = begun or heading is not None or starts_preamble(text, words)
+        bold = begun and len(text) < _LONGEST_HEADING and _is_bold(block)
+        if block is inner_title:
+            role = roles.ATTACHMENT
+        elif heading:
+            signed_on = 0
+        elif words.done.match(text):
+            signed_on = number
+        elif bold and text.isupper() and ((is_proposal and not at) or 0 < signed_on < number):
+            role, signed_on = roles.ATTACHMENT, 0
+        elif not begun and at and text.isupper() and _is_bold(found[at - 1][0]) and not _is_bold(block):
+            role = roles.TEXT  # the title has ended, though no comma marks the enacting institution
+        elif bold and named:
+            role = roles.NAME
+        elif bold and text[0] not in OPENING_QUOTES and not signed_on:
+            role = _subheading(text)
+        named = heading is not None and not heading.name
+        yield role, text, 0
+
+
+def _is_bold(block: Block) -> bool:
+    return all(is_bold(line.font) for line in block.lines)
+
+
+def _subheading(text: str) -> str:
+    """Its level is that of its number: "2.1." is under "2.", and one without a number under both."""
+    label = LABEL.match(text)
+    if label and label[0][0].isalnum():
+        return roles.SUBHEADINGS[min(label[0].rstrip(". ").count("."), 3)]
+    return roles.SUBHEADINGS[4]
