@@ -53,7 +53,8 @@ class MarkedText:
         return np.flatnonzero(np.frombuffer(self._bytes.translate(_table(marks).tobytes()), bool))
 
     def _sentences_of(self, tokens: np.ndarray) -> np.ndarray:
-        return np.unique(np.searchsorted(self.document.token_starts, tokens, "right") - 1)
+        ends = np.searchsorted(self.document.token_starts, tokens, "right")
+        return np.flatnonzero(np.bincount(ends)) - 1
 
     @cached_property
     def _offsets(self) -> tuple[memoryview, memoryview]:

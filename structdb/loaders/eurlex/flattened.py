@@ -17,9 +17,9 @@ _NUMBERED = rf"\d{{1,2}}(?:\.\d{{1,2}}){{0,3}}[a-z]?\.\ *(?:[{_UP}\"'][{_LOW} ]|
 _OPENS_QUOTE = re.compile(r"(?::\s*|[.;]\s+|\n)[\"'‘«“] ?$")
 _IN_SENTENCE = re.compile(rf"(?:[{_LOW},] +[\"'‘«“]?|\(|l')$")
 _CITES = re.compile(rf"(?:\b[{_LOW}]{{1,5}}|,) {{1,2}}$|[(']$")  # "in", "under", "with"
-_GLUED = re.compile(rf"[{_LOW}]\.[{_UP}][{_LOW}]")
+_GLUED = re.compile(rf"\.(?<=[{_LOW}]\.)[{_UP}][{_LOW}]")
 _WORD_THEN_LINE = re.compile(
-    rf"[{_UP}](?<=[{_LOW}]{{3}}.)|[{_UP}](?<=[\d)].)(?=[{_LOW}]{{2}}|[{_UP}]{{2}}[{_UP} ])"
+    rf"[{_UP}](?:(?<=[{_LOW}]{{3}}.)|(?<=[\d)].)(?=[{_LOW}]{{2}}|[{_UP}]{{2}}[{_UP} ]))"
 )
 
 
@@ -42,6 +42,7 @@ def _break(line: str, words: Words) -> str:
     line = patterns["roman article"].sub("\n\\g<0>\n", line)
     line = patterns["division"].sub(_division, line)
     line = patterns["stop"].sub("\\g<0>\n", line)
+    line = patterns["footnote"].sub("\n(", line)
     if glued:
         line = patterns["glued stop"].sub(_glued_stop, line)
         line = _WORD_THEN_LINE.sub("\n\\g<0>", line)
@@ -127,8 +128,8 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
             | (?<=[.:])(?<![{_UP}]\.)\ {{2,}}(?={_QUOTE}[{_UP}])
             | (?<=[,;])\ {{2,}}(?=[{_UP}]{{5}})
             | (?<=:)\ *(?=[\"'‘][{_UP}])
-          )
-          | \ (?=\(\d\d?\)\ *(?:{exactly("journal")})\ )""",
+          )""",
+        "footnote": rf"""\((?<=\ \()(?=\d\d?\)\ *(?:{exactly("journal")})\ )""",
         # The title runs into the name of the institution, which the preamble follows.
         "enactor": rf"""THE(?<!OF\ ...)(?<!AND\ ...)(?<!OF\ \ ...)(?<!AND\ \ ...)
             \ +(?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\s*(?:{preamble})""",

@@ -33,7 +33,7 @@ from structdb.store.engines.connection import Connection
 from structdb.store.jobs import JobRunner
 from structdb.text.pipeline import tokenize_documents
 
-BATCH_BYTES = 16 * 2**20
+BATCH_BYTES = 32 * 2**20
 
 
 @dataclass(repr=False)
@@ -141,6 +141,7 @@ class _LoadJob:
         # Only the command itself knows what its earlier batches stored, which must not be replaced.
         return batch if self.replace else self.store(db, batch)
 
+    @_without_garbage_collection()
     def store(self, db: Connection, batch: _Batch, taken: Container[Identity] = ()) -> _Batch:
         outcomes = store_batch(db, batch.incoming, self.collection, self.replace, taken)
         decided = [
