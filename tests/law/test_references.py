@@ -314,6 +314,18 @@ def test_annexes_after_a_list_of_them_are_the_acts_own():
     assert shown(cross_references(tokenize_documents([made])[0]))[0] == "anx_1"
 
 
+def test_an_annexs_roman_labels_are_sections_and_not_numbered_points():
+    def found(sentence):
+        made = document("# Article 1", "Fly.", key=OWN, kind="act")
+        sizes = Section("section", label="II.", children=[Paragraph(sentence, label="1.")])
+        fees = Section("section", label="III.", children=[Paragraph("Fees are low.", label="1.")])
+        made.sections.append(Section("annex", label="ANNEX", children=[sizes, fees]))
+        return shown(cross_references(tokenize_documents([made])[0]))
+
+    assert found("Kites pay as Section III says.") == ["anx_1.iii"]
+    assert found("Kites pay as point 3 says.") == found("Fees shall be set in an Annex.") == []
+
+
 WORDS = """Article Articles paragraph point Annex Part of this that and to , ( ) 1 5 5-9 a II bis first : ‘ ’
 . Directive 95/46/EC is amended repealed thereof"""
 

@@ -8,6 +8,7 @@ from structdb.law.provisions import DIVISIONS, article_of, provision_ids, sectio
 from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
 from structdb.text.columns import Tokenized
 
+_NUMERALS = {str(value): numeral for value, numeral in enumerate(ROMAN)}
 _DECIMAL = re.compile(r"\d+\.\d")
 _LETTERED_ANNEX = re.compile(r"(anx_\d+)([a-h](?:\..*)?)")
 _DIVISION_PREFIX = re.compile(rf"\.(?:{'|'.join(DIVISIONS)})_")
@@ -41,7 +42,13 @@ class ProvisionIndex:
         if is_division or (_DECIMAL.match(provision) and "art_" not in scopes[0]):
             # Neither is inside a point, nor a chapter inside a chapter.
             ends = ((outer, outer.rpartition(".")[2]) for outer in scopes)
-            scopes = tuple(o for o, end in ends if not end[0].isdigit() and not end.startswith(prefix + "_"))
+            scopes = tuple(
+                outer
+                for outer, end in ends
+                if not (
+                    end[0].isdigit() or end.startswith(prefix + "_") or (prefix == "sct" and end in ROMAN)
+                )
+            )
         names = [f"{outer}.{provision}" for outer in scopes]
         exact = next((name for name in names if name in self.ids), None)
         if exact or prefix in ("tis", "cpt"):
@@ -80,7 +87,10 @@ class ProvisionIndex:
             return None
         # "Section 2" may be headed "2.", and "point 3.1" may stand under "Part B" or "Section 3".
         annex, *labels = _DIVISION_PREFIX.sub(".", provision).split(".")
-        return self._annex_labels.get((annex, *labels)) if labels else None
+        found = self._annex_labels.get((annex, *labels)) if labels else None
+        if not found and _DIVISION_PREFIX.match(provision, len(annex)) and labels[0] in _NUMERALS:
+            return self._annex_labels.get((annex, _NUMERALS[labels[0]], *labels[1:]))  # headed "III."
+        return found
 
     @cached_property
     def _annex_labels(self) -> dict[tuple[str, ...], str | None]:
@@ -91,8 +101,6 @@ class ProvisionIndex:
             if name.startswith("anx"):
                 full.setdefault(tuple(_DIVISION_PREFIX.sub(".", name).split(".")), name)
                 annex, *parts = name.split(".")
-                if parts and parts[0] in ROMAN:  # headed "III.", and cited as "Section III"
-                    full.setdefault((annex, str(ROMAN.index(parts[0])), *parts[1:]), name)
                 key = (annex, *(part for part in parts if "_" not in part))
                 if len(key) > 2:
                     short[key] = None if key in short else name

@@ -141,7 +141,7 @@ class Resolver:
         marks, first = self._marks, mention.first
         if marks[first] != "X" or marks[first + 1 : first + 2] in ("n", "v", "1", "2"):
             return False
-        return marks[first - 1 : first] in ("t", "z", "K") or (
+        return marks[first - 1 : first] in ("t", "z", "y", "K") or (
             mention.phrase.source != "that" and "anx_2" in self._index.ids
         )
 
@@ -232,6 +232,13 @@ class Resolver:
         if phrase.source == "this":
             if "i" not in phrase.kind and here.startswith("att"):
                 return []
+            if (
+                "i" in phrase.kind
+                and targets[0].rank == ANNEX
+                and here.startswith("anx")
+                and article_of(here)
+            ):
+                return []  # a protocol's annexes have the same ids as its agreement's
         elif change:  # in "Directive A is repealed, save Article 5", the article is the directive's
             targets = [t for t in targets if t.rank == ANNEX and change.relation == "repeals"]
         elif targets[0].rank == CHAPTER and self._is_in_tariff(mention):
