@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,10 @@ from structdb.summarizers.model import Model
 from structdb.summarizers.selection import Selection
 from structdb.text.language import get_language
 
+# Without word statistics, the words of a summary are foreseen less surely than its provisions. Counting
+# them for less brings a reader's summary of an act closer to that of its English text.
+NEUTRAL_TRUST = 1 / 3
+
 
 def summarize(view: DocumentView, selection: Selection, model: Model, explain: bool) -> None:
     predictor = Predictor.of(model)
@@ -28,6 +33,13 @@ def summarize(view: DocumentView, selection: Selection, model: Model, explain: b
         document_features(view, model.meta["features"]), statistics_for(view.language, model), words
     )
     prediction = predictor.predict(inputs)
+    if (
+        view.document.info.kind == "act"
+        and view.language not in model.meta["languages"]
+        and not selection.protocol
+    ):
+        words_odds, pairs_odds = NEUTRAL_TRUST * prediction.words, NEUTRAL_TRUST * prediction.pairs
+        prediction = replace(prediction, words=words_odds, pairs=pairs_odds)
     picks = search(view, inputs, prediction, selection)
     searched = selection.chosen[:]
     selection.finish()
@@ -47,7 +59,8 @@ def statistics_for(language: str, model: Model) -> Statistics:
         return Predictor.of(model).statistics
     warnings.warn(
         f"The model has no word statistics for {get_language(language).name}, so it uses "
-        "language-neutral features only. To learn them from your own summaries, run: structdb train",
+        "language-neutral features only. For an act, give or load its English text too. To learn them from "
+        "your own summaries, run: structdb train",
         Note,
         stacklevel=1,
     )
