@@ -69,6 +69,11 @@ def test_an_absent_topic_is_said_to_be_absent_in_every_form(acts, topic, remark)
         assert f'Nothing was found on "{topic}".' in shown and remark in shown
 
 
+def test_one_of_a_list_of_topics_is_enough(acts):
+    assert provisions(acts.summarize("A", about="reactors, children")[0]) == ["art_2"]
+    assert 'Try "children" alone.' in acts.summarize("A", about="nuclear children")[0].notes
+
+
 def test_a_topic_elsewhere_is_not_found_within_a_part(acts):
     assert not acts.summarize("A", about="inspections", within="Chapter I")[0].sentences
 

@@ -19,7 +19,9 @@ _CLOSE = 0.8  # difflib's ratio, for a word that may have been meant
 
 
 def is_present(matches: Matches) -> bool:
-    return bool(matches.share(matches.is_found[None])[0] >= _ENOUGH)
+    """Commas make a list of topics, of which one is enough."""
+    share = matches.share(matches.is_found[None])[0]
+    return bool(share > 0 if "," in matches.topic else share >= _ENOUGH)
 
 
 def on_topic(matches: Matches) -> np.ndarray:
@@ -65,4 +67,6 @@ def remarks(matches: Matches) -> list[str]:
         said.append(
             f'The text does not have the word "{word}"' + (f', but has "{meant[0]}".' if meant else ".")
         )
+    if not is_present(matches) and (rest := [word for word in matches.words.values() if word not in absent]):
+        said.append(f'Try "{" ".join(rest)}" alone.')
     return said
