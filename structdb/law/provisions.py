@@ -8,7 +8,6 @@ the act start with `att_1`, `att_2` and so on.
 
 import re
 from functools import cache, lru_cache
-from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from structdb.law.labels import heading_number, label_parts
@@ -100,8 +99,10 @@ def section_ids(document: Tokenized) -> list[str]:
 
 def _lead_to_articles(kinds: list[str]) -> list[bool]:
     """For each section, whether an article comes before the next annex. A list of annexes has parts too."""
-    ahead = accumulate(reversed(kinds), lambda later, kind: kind if kind in ("article", "annex") else later)
-    return [kind == "article" for kind in ahead][::-1]
+    ahead = [False]
+    for kind in reversed(kinds):
+        ahead.append(kind == "article" or (kind != "annex" and ahead[-1]))
+    return ahead[:0:-1]
 
 
 def _listed_annex(document: Tokenized) -> int:
