@@ -48,7 +48,8 @@ def commands(group: click.Group = cli, parent: click.Context | None = None) -> s
 
 def api() -> str:
     functions = {
-        f"structdb.{name}": getattr(structdb, name) for name in ("open", "summarize", "rouge", "metric")
+        f"structdb.{name}": getattr(structdb, name)
+        for name in ("open", "summarize", "rouge", "metric", "method", "regression", "variant", "measure")
     }
     functions |= {
         f"store.{n}": f for n, f in inspect.getmembers(structdb.Store, inspect.isfunction) if n[0] != "_"

@@ -9,7 +9,7 @@ import common
 
 import structdb
 from structdb.api.options import parse_experiment
-from structdb.evaluation.batch import Extract, summarize
+from structdb.evaluation.batch import summarize
 from structdb.evaluation.corpus import Corpus
 from structdb.evaluation.experiment import choose_items, plan_for
 from structdb.measures.candidate import Candidate, Source
@@ -24,8 +24,8 @@ def seconds(examples) -> Counter:
     spent = Counter()
     extracts = [[summarize(CONFIG, method, CONFIG.budget, e) for method in CONFIG.chosen] for e in examples]
     kinds = {
-        "five extracts": [[Extract.words(extract) for extract in own] for own in extracts],
-        "one extract": [[Extract.words(own[-1])] for own in extracts],
+        "five extracts": [[extract.words() for extract in own] for own in extracts],
+        "one extract": [[own[-1].words()] for own in extracts],
     }
     references = [example.reference.words for example in examples]
     for kind, summaries in {**kinds, "the human summary": [[words] for words in references]}.items():
@@ -35,9 +35,10 @@ def seconds(examples) -> Counter:
         for column in zip(*summaries, strict=True):
             CONFIG.scorer.score(against, column, ["rougeL"])
         middle = time.process_time()
-        for example, own in zip(examples, summaries, strict=True):
+        for example, own, made in zip(examples, summaries, extracts, strict=True):
             source = Source(example.view)
-            for candidate in (Candidate(words, str, source, "") for words in own):
+            for words, extract in zip(own, made[-len(own) :], strict=True):
+                candidate = Candidate(words, str, source, "", extract.origins() if kind in kinds else None)
                 for name in ("coverage", "density"):
                     all_measures()[name].compute(candidate)
         spent.update({(kind, "rouge"): middle - start, (kind, "fragments"): time.process_time() - middle})

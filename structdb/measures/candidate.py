@@ -59,6 +59,7 @@ class Candidate:
     spell: Callable[[], str]  # most measures need no text
     source: Source
     reference: str  # with a sentence on each line
+    origins: np.ndarray | None = None  # of an extract: where each word is likely to stand in the source
 
     @cached_property
     def text(self) -> str:
@@ -67,4 +68,4 @@ class Candidate:
     @cached_property
     def fragments(self) -> list[int]:
         """The lengths of its extractive fragments."""
-        return self.source.matcher.fragments(self.words)
+        return self.source.matcher.fragments(self.words, self.origins)

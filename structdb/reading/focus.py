@@ -51,6 +51,11 @@ class Focus:
 
     def applied_to(self, summarizer: Summarizer) -> Summarizer:
         method = summarizer.method
+        if method.view and self != Focus():
+            raise UsageError(
+                f"{method.name} has a view of its own, so --about, --within, --per and --together do not "
+                "apply. Give its options to the method that it is a variant of."
+            )
         if self.about and not method.reads_topic:
             raise UsageError(f"--about does not apply to {method.name}. Leave out --method and --model.")
         if method.reads_topic and not self.about:
@@ -200,6 +205,10 @@ class FocusedSummarizer:
         summary = replace(self.summarizer, budget=budget).summarize(
             target._replace(view=_narrowed(source, units))
         )
+        if any(sentence.position < 0 for sentence in summary.sentences):
+            raise UsageError(
+                f"{summary.method} writes its own sentences, so --within, --per and --together do not apply."
+            )
         positions = source.sentences if source.settings.unit == "sentence" else source.paragraph
         return {int(positions.searchsorted(s.position)): s.reason for s in summary.sentences}
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from structdb import ragged
+from structdb.document import NOT_BODY_PARAGRAPHS
 from structdb.errors import NotFound, UsageError
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.overlap import score_texts
@@ -153,7 +154,14 @@ class HighlightedDocument:
                 blocks.append(Block("section", label, levels[section], own, section, False))
             else:
                 blocks.append(
-                    Block(kind, label, indents[row], own, section, is_body[section] and kind != "heading")
+                    Block(
+                        kind,
+                        label,
+                        indents[row],
+                        own,
+                        section,
+                        is_body[section] and kind not in NOT_BODY_PARAGRAPHS,
+                    )
                 )
         return blocks
 

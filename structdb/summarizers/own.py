@@ -27,7 +27,7 @@ class MethodView(DocumentView):
 
     def __init__(self, view: DocumentView, budget: Budget, topic: str, extractor: Method) -> None:
         hidden = view.copy()
-        super().__init__(hidden.document, hidden.settings, hidden.encoder)
+        super().__init__(hidden.document, hidden.settings, hidden.encoder, hidden.sentences)
         self.values = hidden.values
         self.topic = topic  # what the summary is to be about, if anything
         self.budget_was_read = False

@@ -51,6 +51,14 @@ def test_a_string_is_scored_as_another_systems_summary(duck):
     assert "first 2 of its 5" in str(summary)
     with pytest.raises(UsageError, match="writes its own"):
         duck.highlight("d0", "writer")
+    with pytest.raises(UsageError, match="writes its own"):
+        duck.summarize(["d0", "d1"], "writer", together=True)
+
+
+def test_scores_may_be_for_one_part_of_a_document(duck):
+    add(duck, document("# Article 1", *text(0), "# Article 2", *text(1), kind="act"))
+    structdb.method("mine")(lambda view: -np.arange(len(view)))
+    assert duck.summarize("doc", "mine", within="Article 2", sentences=1)[0].text == text(1)[0]
 
 
 def test_without_a_version_nothing_is_reused_or_kept(duck):

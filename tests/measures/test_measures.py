@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import structdb
+from structdb import ragged
 from structdb.errors import StructdbError, UsageError
 from structdb.measures.fragments import Matcher
 from structdb.measures.registry import all_measures
@@ -38,7 +39,17 @@ def test_fragments_are_those_of_the_published_algorithm(sentences, source):
     summary = [word for sentence in sentences for word in sentence]
     starts = np.cumsum([0, *map(len, sentences)])
     found = Matcher(np.array(source, np.int32)).fragments(Ids(np.array(summary, np.int32), starts))
-    assert found == published_fragments(summary, source)
+    assert sorted(found) == sorted(published_fragments(summary, source))
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(WORDS.filter(len), min_size=1, max_size=5), st.sets(st.integers(0, 4)), st.integers(0, 1))
+def test_an_extracts_origins_change_no_fragment_even_if_they_are_wrong(sentences, chosen, error):
+    source, starts = np.concatenate(sentences).astype(np.int32), np.cumsum([0, *map(len, sentences)])
+    rows = np.array([row for row in sorted(chosen) if row < len(sentences)], int)
+    origins, own_starts = ragged.gather(np.arange(len(source)), starts, rows)
+    found = Matcher(source).fragments(Ids(source[origins], own_starts), origins + error)
+    assert sorted(found) == sorted(published_fragments(source[origins], source))
 
 
 @pytest.fixture
