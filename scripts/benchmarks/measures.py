@@ -17,6 +17,7 @@ from structdb.measures.registry import all_measures
 from structdb.store.jobs import JobRunner
 
 CONFIG = parse_experiment({}, "lead,lead-articles,random,tfidf,lexrank")
+MEASURES = [all_measures()[name] for name in ("coverage", "density")]
 
 
 def seconds(examples) -> Counter:
@@ -39,8 +40,8 @@ def seconds(examples) -> Counter:
             source = Source(example.view)
             for words, extract in zip(own, made[-len(own) :], strict=True):
                 candidate = Candidate(words, str, source, "", extract.origins() if kind in kinds else None)
-                for name in ("coverage", "density"):
-                    all_measures()[name].compute(candidate)
+                for measure in MEASURES:
+                    measure.compute(candidate)
         spent.update({(kind, "rouge"): middle - start, (kind, "fragments"): time.process_time() - middle})
     return spent
 

@@ -47,6 +47,10 @@ class Extract:
     def words(self) -> Ids:
         return summary_words(self.view, self.units, self.counts)
 
+    def origins(self) -> np.ndarray:
+        """Each word's position among the view's."""
+        return ragged.spans(self.view.words.starts[self.units], self.counts)
+
     def text(self) -> str:
         """The same words as they are written, with a sentence on each line."""
         sentences, starts = self.view.document.sentences.text[self.view.sentences], self.view.sentence_starts
@@ -59,6 +63,9 @@ class Written:
     """A summary by another system or by a user's function, with a sentence on each line."""
 
     lines: str
+
+    def origins(self) -> None:
+        return None
 
     def text(self) -> str:
         return self.lines
@@ -145,12 +152,11 @@ class BatchEvaluator:
                     (name, e.item.id, measure, *row) for e, row in zip(examples, values.tolist(), strict=True)
                 ]
         for index, example in enumerate(examples if self.config.other_measures else ()):
-            source, humans = (
-                Source(example.view),
-                ["\n".join(one.sentences) for one in example.reference.each],
-            )
+            source = Source(example.view)
+            humans = ["\n".join(one.sentences) for one in example.reference.each]
             for name, own in summaries.items():
-                each = [Candidate(candidates[name][index], own[index].text, source, text) for text in humans]
+                ids, summary = candidates[name][index], own[index]
+                each = [Candidate(ids, summary.text, source, text, summary.origins()) for text in humans]
                 rows.measures += [
                     (name, example.item.id, measure.name, self._measure(measure, each))
                     for measure in self.config.other_measures
@@ -159,6 +165,8 @@ class BatchEvaluator:
 
     def _measure(self, measure: Measure, each: list[Candidate]) -> float:
         """Over a summary's references. A measure that has no best value takes the mean."""
+        if not measure.reads_reference:
+            return float(measure.compute(each[0]))
         values = [float(measure.compute(candidate)) for candidate in each]
         if self.config.combine == "mean" or not measure.best:
             return fmean(values)

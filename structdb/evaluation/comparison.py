@@ -53,7 +53,7 @@ def compare(db: Connection, numbers: Sequence[int], baseline: str | None, statis
 
 
 def _rouge(result: Result) -> str:
-    return next(part for part in result.signature.split("|") if part.startswith("rouge:"))
+    return "|".join(part for part in result.signature.split("|") if part.startswith(("rouge:", "combine:")))
 
 
 def _check_alike(db: Connection, first: Result, other: Result) -> None:

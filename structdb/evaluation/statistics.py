@@ -16,6 +16,7 @@ from structdb.evaluation.experiment import no_items
 from structdb.evaluation.items import find_items
 from structdb.measures.candidate import Candidate, Source
 from structdb.measures.registry import all_measures
+from structdb.metrics.document_view import Reference
 from structdb.metrics.plan import Plan
 from structdb.store.jobs import JobRunner
 from structdb.summarizers.training import Example
@@ -27,11 +28,19 @@ MEASURES = ("compression", "coverage", "density", "novel1", "novel2", "novel3", 
 def _describe(examples: list[Example]) -> dict[str, list[float]]:
     found = {}
     for example in examples:
-        source, sentences = Source(example.view), example.reference.sentences
-        human = Candidate(example.reference.words, partial("\n".join, sentences), source, "")
-        sizes = [len(source.words), len(source.view), len(human.words.ids), len(sentences)]
-        found[example.item.id] = [*sizes, *(all_measures()[name].compute(human) for name in MEASURES)]
+        source = Source(example.view)
+        found[example.item.id] = _means([_figures(source, human) for human in example.reference.each])
     return found
+
+
+def _figures(source: Source, human: Reference) -> list[float]:
+    summary = Candidate(human.words, partial("\n".join, human.sentences), source, "")
+    sizes = [len(source.words), len(source.view), len(human.words.ids), len(human.sentences)]
+    return [*sizes, *(all_measures()[name].compute(summary) for name in MEASURES)]
+
+
+def _means(rows: list[list[float]]) -> list[float]:
+    return [math.fsum(column) / len(rows) for column in zip(*rows, strict=True)]
 
 
 def corpus_statistics(runner: JobRunner, config: CorpusConfig) -> pd.DataFrame:
@@ -48,8 +57,5 @@ def corpus_statistics(runner: JobRunner, config: CorpusConfig) -> pd.DataFrame:
     groups: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
     for item in items.kept:
         groups[items.entries[item.summary_id].collection, item.language].append(values[item.id])
-    rows = [
-        (*group, len(own), *(math.fsum(column) / len(own) for column in zip(*own, strict=True)))
-        for group, own in sorted(groups.items())
-    ]
+    rows = [(*group, len(own), *_means(own)) for group, own in sorted(groups.items())]
     return pd.DataFrame(rows, columns=["collection", "language", "items", *SIZES, *MEASURES])

@@ -12,7 +12,7 @@ import numpy as np
 from structdb.errors import StructdbError
 from structdb.overlap import Ids
 
-_SLOTS = 2**17
+_SLOTS = 2**18
 
 
 def _as_string(ids: np.ndarray) -> str:
@@ -21,7 +21,7 @@ def _as_string(ids: np.ndarray) -> str:
     if ids.max() >= sys.maxunicode:
         raise StructdbError(f"Coverage and density take up to {sys.maxunicode:,} different words at once.")
     # numpy takes a final 0 for padding.
-    return (ids + 1).astype(np.uint32).view(f"U{len(ids)}").item()
+    return np.add(ids, 1, dtype=np.int32).view(f"U{len(ids)}").item()
 
 
 def _slots(ids: np.ndarray, n: int) -> np.ndarray:
@@ -30,7 +30,7 @@ def _slots(ids: np.ndarray, n: int) -> np.ndarray:
     for shift in range(1, n):
         slots = slots[:-1] * 40_503
         slots += ids[shift:]
-    return (slots & _SLOTS - 1).astype(np.intp)
+    return np.bitwise_and(slots, _SLOTS - 1, dtype=np.intp)
 
 
 class Matcher:
@@ -70,6 +70,8 @@ class Matcher:
         source, lengths, end = self._source, [], 0
         while (start := has_pair.find(1, end)) >= 0:
             at, end, limit = origins.item(start), start, has_pair.index(0, start) + 1
+            if source.startswith(summary[start:limit], at):
+                end = limit
             while end < limit:
                 # A summary often copies to the end of a sentence, if it copies at all.
                 guess = min(limit, ends[bisect_right(ends, end)])

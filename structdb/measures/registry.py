@@ -28,6 +28,7 @@ class Measure:
     doc: str = ""
     version: str | None = "1"  # None: no stored value is known to be current
     best: Best = None
+    reads_reference: bool = False
     identify_model: Callable[[str | None], str] | None = None  # given the encoder, if it depends on that
     function: Callable[..., object] | None = None  # the user's
 
@@ -60,7 +61,7 @@ def measure(
 
     def decorate(function: Function) -> Function:
         stamp, doc = None if version is None else str(version), inspect.getdoc(function) or ""
-        register(Measure(name, partial(_call, name, function), doc, stamp, best, function=function))
+        register(Measure(name, partial(_call, name, function), doc, stamp, best, True, function=function))
         return function
 
     return decorate

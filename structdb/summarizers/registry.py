@@ -87,6 +87,11 @@ class Method:
 
     def view_of(self, view: DocumentView) -> DocumentView:
         own = self.settings_under(view.settings)
+        if own.pos and not view.settings.pos:
+            raise UsageError(
+                f"{self.name} has parts of speech of its own, which are read only under --pos. "
+                "Run it in an experiment with --pos, and see: structdb compare"
+            )
         return view if own == view.settings else _seen_under(view, own)
 
     def select(self, view: DocumentView, budget: Budget, settings: Settings, cut: bool = False) -> Selection:

@@ -98,4 +98,13 @@ def bertscore(statistic: int, candidate: Candidate) -> float:
 for _suffix, _statistic in {"": 2, "_precision": 0, "_recall": 1}.items():
     _doc = f"BERTScore's {_suffix[1:] or 'F1'} against the reference."
     _compute = partial(bertscore, _statistic)
-    register(Measure(f"bertscore{_suffix}", _compute, _doc, best="highest", identify_model=identify_model))
+    register(
+        Measure(
+            f"bertscore{_suffix}",
+            _compute,
+            _doc,
+            best="highest",
+            reads_reference=True,
+            identify_model=identify_model,
+        )
+    )
