@@ -38,6 +38,23 @@ def run_summaries(db: Connection, run: int, only: str | None = None) -> Iterator
                 }
 
 
+def further_references(db: Connection, run: int) -> dict[str, list[str]]:
+    """By item: its references after the first, where a data set gave several."""
+    item_of = dict(
+        db.rows(
+            "SELECT other.id, r.item FROM run_item r JOIN section first ON first.id = r.reference_id "
+            "JOIN document d ON d.id = first.document_id "
+            "JOIN section other ON other.document_id = d.id AND other.kind = first.kind "
+            "WHERE r.run_id = ? AND d.kind = 'text' AND other.id > first.id AND other.words > 0",
+            run,
+        )
+    )
+    found = defaultdict(list)
+    for section, text in _references(db, [(str(section), section) for section in sorted(item_of)]).items():
+        found[item_of[int(section)]].append(text)
+    return found
+
+
 def _summaries(db: Connection, run: int, items: list[str]) -> dict[tuple[str, str], list[str]]:
     lines: dict[tuple[str, str], list[str]] = defaultdict(list)
     mine = "r.run_id = ? AND r.item IN (SELECT value FROM wanted)"

@@ -85,7 +85,9 @@ class DocumentInfo:
     collection: str = ""
     id: int = 0
     reader_version: int = 1  # of the loaders that read it
-    source_place: str | None = None  # a hash of its file's path, where the file gives no key
+    source_place: str | None = (
+        None  # a hash of its file's path if that gives no key; for a record, "hash:row"
+    )
 
 
 @dataclass(eq=False)

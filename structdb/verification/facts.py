@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from structdb.loaders.dates import month_number
+from structdb.loaders.keys import CELEX
 from structdb.text.language import get_language
 from structdb.verification.numbers import FIGURES, Numbers, alternatives
 
@@ -84,6 +85,7 @@ class FactReader:
             (re.compile(pattern, re.IGNORECASE), read)
             for pattern, read in (
                 (r"https?://\S+|^[0-9]{1,2}\.(?=[^\W\d]{2})", self._nothing),
+                (CELEX.pattern, self._code),
                 (rf"\b(?P<day>[0-3]?[0-9])([./])(?P<month>[01]?[0-9])\2{year}", self._date),
                 (rf"\b{year}-(?P<month>[01][0-9])-(?P<day>[0-3][0-9])\b", self._date),
                 (rf"\b{day}(?: of)? {month}(?:,? {year})?", self._date),

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from structdb.law.dates import dates
 from structdb.law.places import places
 from structdb.law.references import cross_references
 from structdb.text.columns import Tokenized
@@ -179,14 +180,14 @@ class SourceIndex:
         return meaning._replace(unit="?") in held and any(other.unit == meaning.unit for other in held)
 
     def _stated(self, row: int) -> list[Meaning]:
-        """In the sentence, in its label, by its place, and by the references that it makes."""
+        """In the sentence, in its label, by its place, and by what is worked out from it."""
         document = self._document
         label = document.paragraphs.label[document.sentences.paragraph[row]] or ""
         path = document.sections.path[document.sentence_section[row]]
         texts = (document.sentences.text[row], label, self._place(row), path)
         facts = [fact for text in texts[:2] for fact in self._reader.read(text)]
         facts += (f for text in texts[2:] for f in self._reader.read(text) if f.meaning.kind == "provision")
-        return [*(fact.meaning for fact in facts), *self._cited[row]]
+        return [*(fact.meaning for fact in facts), *self._worked_out[row]]
 
     def _place(self, row: int) -> str:
         return "Title" if self._is_title[row] else self._places[self._document.sentences.paragraph[row]]
@@ -196,11 +197,17 @@ class SourceIndex:
         return places(self._document)
 
     @cached_property
-    def _cited(self) -> dict[int, list[Meaning]]:
+    def _worked_out(self) -> dict[int, list[Meaning]]:
+        """By sentence: what "paragraph 2" and "the twentieth day after publication" come to."""
         cited = defaultdict(list)
         for reference in cross_references(self._document):
             if reference.target_provision:
                 cited[reference.sentence].append(Meaning("provision", reference.target_provision))
+        for found in dates(self._document):
+            if day := found.date:
+                cited[found.sentence].append(Meaning("date", (day.year, day.month, day.day)))
+        for row in np.flatnonzero(self._is_title).tolist():
+            cited[row].append(Meaning("code", self._document.info.key.lower()))
         return cited
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import json
 import random
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -61,6 +62,15 @@ def test_an_experiment_scores_against_every_reference():
     # The first sentence shares two of four words with the second reference, and none with the others.
     assert rouge1(store.experiment(**options)) == pytest.approx({"lead": 50, "oracle": 100})
     assert rouge1(store.experiment(**options, combine="mean"))["lead"] == pytest.approx(50 / 3)
+
+
+@pytest.mark.parametrize("from_run", [False, True])
+def test_the_rouge_export_has_every_reference(tmp_path, from_run):
+    store = loaded([ROW])
+    store.experiment(methods="lead")
+    store.export("rouge", tmp_path / "out", **({"run": 1} if from_run else {"methods": "lead"}))
+    files = [model.text for model in ElementTree.parse(tmp_path / "out/config.xml").iter("M")]
+    assert [(tmp_path / "out/references" / name).read_text().strip() for name in files] == ROW["target"]
 
 
 def test_no_reference_reaches_a_feature():

@@ -47,6 +47,12 @@ def test_a_cited_article_is_held_by_the_place_of_the_support():
     assert flagged(sentence.format(7), ACT) == ["Article 7"]
 
 
+def test_a_date_that_the_act_counts_from_its_publication_is_held():
+    # Published on 20 January, and in force on the twentieth day after.
+    assert flagged("It entered into force on 9 February 2099.", ACT) == []
+    assert flagged("It entered into force on 8 February 2099.", ACT) == ["8 February 2099"]
+
+
 def test_an_abstract_does_not_vouch_for_itself():
     store = structdb.open(":memory:")
     store.load(

@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from structdb import tables
@@ -21,7 +22,7 @@ from structdb.metrics.planning import make_plan
 from structdb.metrics.scoring import read_subjects
 from structdb.store import runs
 from structdb.store.engines.connection import Connection
-from structdb.store.run_texts import run_summaries
+from structdb.store.run_texts import further_references, run_summaries
 from structdb.summarizers.training import Example
 from structdb.text.tokens import MAX_TOKEN_LENGTH
 
@@ -32,16 +33,15 @@ _EVAL = """<EVAL ID="{number}">
 <PEERS>
 {peers}</PEERS>
 <MODELS>
-<M ID="A">{number}.txt</M>
-</MODELS>
+{models}</MODELS>
 </EVAL>
 """
 # A longer run is stored and scored as several words, and the script should count the same ones.
 _FULL_WORD = re.compile(rf"[^\W_]{{{MAX_TOKEN_LENGTH}}}(?=[^\W_])")
 
 
-def _piece(item: str, key: str, reference: str, summaries: dict[str, str]) -> Piece:
-    return Record(item, key, item.rpartition("@")[2], ()), json.dumps([reference, summaries]).encode()
+def _piece(item: str, key: str, references: list[str], summaries: dict[str, str]) -> Piece:
+    return Record(item, key, item.rpartition("@")[2], ()), json.dumps([references, summaries]).encode()
 
 
 class Rouge(Format):
@@ -68,8 +68,11 @@ class Rouge(Format):
         if self.keys or len(self.given) > 1:
             raise UsageError("A run has its own items, methods and view, so --run goes with no other choice.")
         self.skipped |= runs.read(db, run).skipped
-        for about, rows in groupby(run_summaries(db, run), lambda r: (r["item"], r["key"], r["reference"])):
-            yield _piece(*about, {row["method"]: row["summary"] for row in rows})
+        further, about = further_references(db, run), itemgetter("item", "key", "reference")
+        for (item, key, first), rows in groupby(run_summaries(db, run), about):
+            yield _piece(
+                item, key, [first, *further.get(item, ())], {row["method"]: row["summary"] for row in rows}
+            )
 
     def _from_methods(self, db: Connection) -> Iterator[Piece]:
         config = self.config
@@ -92,7 +95,7 @@ class Rouge(Format):
             item = by_subject[subject]
             example = Example(item, view, reference)
             summaries = {m.name: summarize(config, m, config.budget, example).text() for m in config.chosen}
-            yield _piece(item.id, item.key, "\n".join(reference.sentences), summaries)
+            yield _piece(item.id, item.key, ["\n".join(one.sentences) for one in reference.each], summaries)
 
     def write_part(self, pieces: Iterable[Piece], folder: Path, part: str | None) -> None:
         """Items go by number, as the script sorts its output by that. items.csv names them."""
@@ -100,17 +103,24 @@ class Rouge(Format):
         with (folder / "config.xml").open("w", encoding="utf-8", newline="\n") as config:
             config.write('<ROUGE-EVAL version="1.5.5">\n')
             for number, (record, data) in enumerate(pieces, 1):
-                reference, summaries = json.loads(data)
+                references, summaries = json.loads(data)
                 # The script takes whatever follows a dot for the system's name.
                 names = file_names({method: method.replace(".", "_") for method in summaries})
-                texts = {f"systems/{names[method]}": summary for method, summary in summaries.items()}
-                for place, text in (texts | {"references": reference}).items():
+                texts = {f"systems/{names[method]}/{number}.txt": text for method, text in summaries.items()}
+                files = {"A": f"{number}.txt"} | {
+                    f"A{n}": f"{number}-{n}.txt" for n in range(2, len(references) + 1)
+                }
+                texts |= {
+                    f"references/{file}": text for file, text in zip(files.values(), references, strict=True)
+                }
+                for place, text in texts.items():
                     if number == 1:
-                        (folder / place).mkdir(parents=True)
+                        (folder / place).parent.mkdir(parents=True, exist_ok=True)
                     as_scored = _FULL_WORD.sub(r"\g<0> ", text) + "\n"
-                    (folder / place / f"{number}.txt").write_bytes(as_scored.encode())
+                    (folder / place).write_bytes(as_scored.encode())
                 peers = "".join(f'<P ID="{name}">{name}/{number}.txt</P>\n' for name in names.values())
-                config.write(_EVAL.format(number=number, peers=peers))
+                models = "".join(f'<M ID="{name}">{file}</M>\n' for name, file in files.items())
+                config.write(_EVAL.format(number=number, peers=peers, models=models))
                 rows.append((number, record.id, record.key))
                 languages.add(record.language)
             config.write("</ROUGE-EVAL>\n")
