@@ -15,7 +15,7 @@ _TYPOGRAPHY = re.compile(r"-(?! ?\d)|(?<=[^\W\d])-|^-|\.(?!\d)|(?<!\d)\.|[;:]|[^
 _WORD = re.compile(r"\s*(?:\d+(?:[.,/]\d+)+|\d\w*(?:\(\w+\))+|\w+|\S)")
 _BREAK = re.compile("[,\n]")
 _POWER = re.compile("(?<=[0-9]{2})(?=[⁰¹²³⁴-⁹⁻])")  # 10⁵ is not 105, but m² is m2
-_NOTE_MARK = re.compile(r"\([⁰¹²³⁴-⁹]{1,3}\)")
+_NOTE_MARK = re.compile(r"\((?:[⁰¹²³⁴-⁹]{1,3}|\*+\d{0,3})\)")
 _MANY_LINES = 20
 _MOST_PAIRS = 4_000_000  # of words; difflib's time grows with their product
 

@@ -168,3 +168,12 @@ def test_a_real_act_has_the_sentences_of_its_page(corpus):
 def test_greek_capitals_lose_their_accents():
     act = part("ACT", "1", articles(RULE)).replace("Council Regulation", "Κανονισμός")
     assert load(act).title.startswith("ΚΑΝΟΝΙΣΜΟΣ")
+
+
+def test_a_tables_notes_are_its_last_row_and_a_deleted_entry_leaves_no_sign():
+    notes = "<GR.NOTES><NOTE><P>Except box kites.</P></NOTE></GR.NOTES>"
+    table = f'<TBL COLS="2">{notes}<CORPUS><ROW><CELL>Peru</CELL><CELL>7</CELL></ROW></CORPUS></TBL>'
+    deleted = '<DLIST SEPARATOR="="><DLIST.ITEM><TERM/><DEFINITION/></DLIST.ITEM></DLIST>'
+    document = load(part("ACT", "1", articles(f"<ALINEA><P>Fees are:</P>{table}{deleted}</ALINEA>")))
+    assert outline(document)[1:4] == [" text Fees are:", " row Peru | 7", " row Except box kites."]
+    assert not any("=" in line for line in outline(document))

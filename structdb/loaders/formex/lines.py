@@ -1,6 +1,7 @@
 """Reduces Formex to the lines, with their roles, that EUR-Lex's HTML is reduced to."""
 
 import re
+from itertools import chain
 
 from lxml import etree
 
@@ -129,13 +130,20 @@ class LineReader:
         self._flush(role, depth)
 
     def _table(self, table: Element, role: str, depth: int) -> None:
+        has_rows = table.tag == "TBL" and table.get("COLS") != "1"  # one column is prose in a box
+        notes = table.findall("GR.NOTES") if has_rows else []
         for part in table:
             if part.tag == "TITLE":
                 self._line(self._inline(part), roles.CAPTION, depth)
-            elif part.tag == "CORPUS" and table.get("COLS") != "1":  # one column is prose in a box
+            elif part.tag == "CORPUS" and has_rows:
                 self._rows(part)
-            else:
+            elif part not in notes:
                 self._block(part, role, depth)
+        # A table's own notes are its last row, as they are in HTML.
+        inner = LineReader(Page(left_out=self._page.left_out))
+        for note in chain.from_iterable(notes):
+            inner._content(note, roles.TEXT, 0)
+        self._page.add_row([inner._page.take_text()])
 
     def _rows(self, corpus: Element) -> None:
         inner = LineReader(Page(left_out=self._page.left_out))
