@@ -12,7 +12,7 @@ from structdb.api.experiments import Experiments
 from structdb.api.exports import Exports
 from structdb.api.law import Law
 from structdb.api.maintenance import Maintenance
-from structdb.api.options import CopyOptions
+from structdb.api.options import CopyOptions, MethodName
 from structdb.api.reading import Reading
 from structdb.api.scores import Scores
 from structdb.api.session import Sessions
@@ -60,7 +60,7 @@ def open(db: FilePath | None = None, *, wait: float = 5) -> Store:
 @checked
 def summarize(
     files: Paths | None = None,
-    method: str | None = None,
+    method: MethodName | None = None,
     *,
     text: str | Iterable[str] | None = None,
     explain: bool = False,

@@ -155,7 +155,7 @@ def parse_model(model: Model | FilePath) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
 
 
-def parse_summarizers(options: Given, methods: Names | None, explain: bool) -> list[Summarizer]:
+def parse_summarizers(options: Given, methods: MethodName | Names | None, explain: bool) -> list[Summarizer]:
     """Unless methods are named, the one method is the model's own, or else the default."""
     from structdb.reading.summarizer import summarizers
     from structdb.summarizers.selection import Budget

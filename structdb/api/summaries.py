@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from structdb.api.base import Base
 from structdb.api.options import (
+    MethodName,
     SummaryOptions,
     TrainingOptions,
     input_files,
@@ -48,7 +49,7 @@ class Summaries(Base):
     def summarize(
         self,
         targets: Paths | None = None,
-        method: str | None = None,
+        method: MethodName | None = None,
         *,
         text: str | Iterable[str] | None = None,
         explain: bool = False,
@@ -72,7 +73,7 @@ class Summaries(Base):
     def highlight(
         self,
         targets: Paths,
-        method: str | None = None,
+        method: MethodName | None = None,
         *,
         explain: bool = False,
         on_error: Callable[[StructdbError], None] | None = None,
@@ -93,7 +94,7 @@ class Summaries(Base):
     def _prepare(
         self,
         options: SummarizeOptions,
-        method: str | None,
+        method: MethodName | None,
         explain: bool,
         on_error: Callable[[StructdbError], None] | None,
         compares: bool,
@@ -120,7 +121,7 @@ class Summaries(Base):
 
     def train(
         self,
-        method: str = "learned",
+        method: MethodName = "learned",
         out: FilePath | None = None,
         *,
         overwrite: bool = False,
@@ -133,7 +134,9 @@ class Summaries(Base):
 
         config = parse_experiment(options, [method])
         if not config.trained:
-            raise UsageError(f"{method} is not trained. Choose learned or structextsum.")
+            raise UsageError(
+                f"{config.chosen[0].name} is not trained. Choose learned, structextsum or a regression."
+            )
         if out:
             check_output(out, overwrite, input_files(options))
         elif overwrite:

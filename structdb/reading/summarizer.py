@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from structdb.arguments import Names, names
+from structdb.arguments import Names, names_or_things
 from structdb.errors import Note, UsageError
 from structdb.metrics.registry import all_metrics
 from structdb.reading.targets import Target
@@ -51,10 +51,17 @@ class Summarizer:
 
 
 def summarizers(
-    methods: Names | None, budget: Budget, model: Model | None, seed: int | None, explain: bool
+    methods: Names | Method | Callable[..., object] | None,
+    budget: Budget,
+    model: Model | None,
+    seed: int | None,
+    explain: bool,
 ) -> list[Summarizer]:
-    wanted = [model.method if model else DEFAULT_METHOD] if methods is None else names(methods)
-    chosen = list(map(get_method, wanted))
+    default = model.method if model else DEFAULT_METHOD
+    wanted: list[str | Method | Callable[..., object]] = names_or_things(
+        default if methods is None else methods
+    )
+    chosen = list(dict.fromkeys(map(get_method, wanted)))
     if model and all(method.name != model.method for method in chosen):
         raise UsageError(f"The model is for --method {model.method}, which was not asked for.")
     if seed is not None and not any(method.is_random for method in chosen):
@@ -74,6 +81,9 @@ def check_encoder(encoder: str | None, chosen: Sequence[Summarizer], shown: Sequ
     """Refuse an encoder that nothing would use. A user's own metric may."""
     read = [*shown, *(name for one in chosen for name in one.features)]
     metrics = [metric for name, metric in all_metrics().items() if name in read] if encoder else []
-    uses = [*(one.method.embedding for one in chosen), *(m.embedding or not m.is_builtin for m in metrics)]
+    uses = [
+        *(one.method.embedding or one.method.function for one in chosen),
+        *(m.embedding or not m.is_builtin for m in metrics),
+    ]
     if encoder and not any(uses):
         raise UsageError("--encoder applies only to a method or metric that uses embeddings.")

@@ -29,7 +29,7 @@ def test_scores_rank_as_a_built_in_methods_do_and_the_reference_is_hidden(duck):
 
     table = fill(duck).experiment(methods=["lead", mine]).table
     assert table.loc["mine"].equals(table.loc["lead"])
-    assert duck.summarize("d1", "mine", sentences=2)[0].text == "\n".join(text(1)[:2])
+    assert duck.summarize("d1", mine, sentences=2)[0].text == "\n".join(text(1)[:2])
 
 
 def test_a_string_is_scored_as_another_systems_summary(duck):
@@ -78,7 +78,7 @@ def test_a_failed_run_resumes_without_asking_again(store, failure):
         asked.append(view.document.info.key)
         if len(asked) == 4:
             raise failure
-        return view.text[0] + "\0"
+        return view.text[0] + "\0\ud800"
 
     structdb.method("model", version=1)(model)
     with pytest.raises((StructdbError, KeyboardInterrupt)) as caught:
@@ -86,7 +86,8 @@ def test_a_failed_run_resumes_without_asking_again(store, failure):
     assert failure is KeyboardInterrupt or "3 of 6 items are stored" in str(caught.value)
     result = store.experiment(methods="model")
     assert asked == ["d0", "d1", "d2", "d3", "d3", "d4", "d5"]
-    assert [row["summary"] for row in store.run_summaries(result.run)] == [text(n)[0] for n in range(ITEMS)]
+    written = [words(row["summary"]) for row in store.run_summaries(result.run)]
+    assert written == [words(text(n)[0]) for n in range(ITEMS)]
     store.experiment(methods="lead,model", measures="density", words=[3, 5], seed=4)
     copied = store.experiment(methods="lead,model")
     assert (len(asked), len(list(store.run_summaries(copied.run)))) == (7, 2 * ITEMS)

@@ -62,8 +62,8 @@ def test_a_label_of_ones_own_is_not_reused_on_a_guess(articles):
 
 
 def test_a_trained_estimator_summarises_but_is_not_saved(articles, tmp_path):
-    structdb.regression("ridge", Ridge(), features=FEATURES)
-    model, key = articles.train("ridge"), articles.list().key[0]
+    ridge = structdb.regression("ridge", Ridge(), features=FEATURES)
+    model, key = articles.train(ridge), articles.list().key[0]
     assert len(articles.summarize(key, model=model, sentences=2)[0].sentences) == 2
     with pytest.raises(UsageError, match="cannot hold the estimator"):
         model.save(tmp_path / "ridge.model")
@@ -101,6 +101,15 @@ def test_a_variant_has_the_figures_of_an_experiment_under_its_options(articles):
         == articles.summarize(key, "tfidf", **changes["words"][1])[0].text
     )
     assert articles.check() == []
+
+
+def test_a_variant_may_have_a_model_whose_works_are_then_left_out(articles, examples):
+    model = articles.train("structextsum")
+    articles.load(examples / "acts")
+    result = articles.experiment(methods=[structdb.variant("papers", "structextsum", model=model)])
+    alone = articles.experiment(methods="structextsum", model=model)
+    assert (result.skipped, result.table.values.tolist()) == (alone.skipped, alone.table.values.tolist())
+    assert result.skipped == {"the model was trained on it": 6}
 
 
 def test_an_ablation_leaves_out_each_feature_in_turn(articles):

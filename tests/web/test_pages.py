@@ -126,6 +126,19 @@ def test_a_run_leads_down_to_its_items(get, library):
     assert get.raw.get("/runs/1?format=latex").text.startswith(r"\begin{tabular}")
 
 
+def test_a_run_with_several_budgets_and_other_measures_is_shown(duck, examples):
+    result = duck.experiment(
+        examples / "articles", methods="lead,lexrank", words=[20, 40], measures="density"
+    )
+    get = Client(duck)
+    page = get("/runs/1", method="lexrank@words=40", measure="density")
+    assert texts(page, "//span[contains(@class, 'mean')]") == [f"{v:.2f}" for v in result.table.values.flat]
+    assert "is above lead@words=40" in said(page)
+    assert result.command in said(page)
+    item = get(page.xpath("//*[@id='lost']//a/@href")[0])
+    assert texts(item, "//h2")[1:] == ["A lexrank@words=40", "B lead@words=40"]
+
+
 def test_runs_of_one_method_and_outdated_runs_are_shown(duck):
     add(duck, *(document("Fees are due in May.", "Ships pay.", key=k, abstract="Fees due.") for k in "ab"))
     duck.experiment(methods=["lead"], folds=2)

@@ -116,6 +116,7 @@ def metrics(store: Store, format: str, name: str | None = None) -> None:
 
 
 @cli.command()
+@options.plugin
 @options.format_option()
 @options.with_store
 def methods(store: Store, format: str) -> None:

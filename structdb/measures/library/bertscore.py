@@ -48,9 +48,11 @@ def identify_model(encoder: str | None) -> str:
 @lru_cache(1)
 def _load(name: str, identity: str) -> tuple[PreTrainedTokenizerBase, PreTrainedModel]:
     import torch
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
     place = Path(name).expanduser() if Path(name).expanduser().is_dir() else name
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()  # it would warn of the missing weights of parts that are not used
     try:
         tokenizer, model = AutoTokenizer.from_pretrained(place), AutoModel.from_pretrained(place)
     except Exception as error:  # the hub, the tokeniser and the weights each fail in their own ways
@@ -59,6 +61,8 @@ def _load(name: str, identity: str) -> tuple[PreTrainedTokenizerBase, PreTrained
             f"Cannot load {name} for BERTScore: {cause} "
             "Give --encoder a Hugging Face name or a model's folder."
         ) from error
+    finally:
+        logging.set_verbosity(verbosity)
     return tokenizer, (model.cuda() if torch.cuda.is_available() else model).eval()
 
 
