@@ -1,8 +1,9 @@
 """An act's PDF as the lines from which every act's tree is built."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import accumulate, groupby, takewhile
 
 from structdb.document import Document
 from structdb.loaders.eurlex import lines as roles
@@ -21,12 +22,12 @@ from structdb.loaders.hyphens import Hyphens
 from structdb.loaders.pdf import covers, margins
 from structdb.loaders.pdf.layout import Block, are_centred, joined, read_blocks, runs_on
 from structdb.loaders.pdf.sheets import BREAK, LOWERED, RAISED, SUPERSCRIPT, Sheet, is_bold, unmarked
-from structdb.loaders.pdf.tables import take_grids
+from structdb.loaders.pdf.tables import Row, take_grids
 from structdb.text.normalize import normalize
 
-_CALL = re.compile(rf" ?\( ?{RAISED}[\d* ]{{1,5}}{LOWERED} ?\)")
+_CALL = re.compile(rf" ?\( ?{RAISED}[\d* ]{{1,5}}[A-Za-z]?{LOWERED} ?\)")
 _BARE_CALL = re.compile(rf" ?{RAISED}(\d{{1,3}}){LOWERED}")  # in a proposal
-_LEADER = re.compile(r"(?:\. ?){5}\d{1,4}$")  # dots up to a page number
+_BARE_NUMBER = re.compile(r"\d{1,3}(?= [A-ZÀ-ÞΑ-ΩА-Я])")
 _WORD = re.compile(r"[^\W\d]{3}")
 _LONGEST_HEADING = 250
 
@@ -46,7 +47,7 @@ def read_act(sheets: list[Sheet], filename: str, language: str | None) -> Docume
     page = Page()
     covers.take_mastheads(page, sheets)
     is_proposal = covers.take_proposal_cover(page, sheets[0])
-    notes = _take_margins(page, sheets)
+    notes, rows = _take_margins(page, sheets)
     texts = [line.text for sheet in sheets for line in sheet.lines]
     page.language = choose_language(page, unmarked(" ".join(texts[:3000])), language)
     words, hyphens = words_for(page.language), Hyphens(texts, BREAK)
@@ -56,30 +57,39 @@ def read_act(sheets: list[Sheet], filename: str, language: str | None) -> Docume
     found = [(block, text) for block, text in zip(blocks, paragraphs, strict=False) if text]
     banner = banner_length([text for _, text in found[:6]])
     page.leave_out("page header", " ".join(text for _, text in found[:banner]))
-    page.lines = list(_with_roles(_without_debris(found[banner:], page), words, page, is_proposal))
+    found = _without_debris(found[banner:], page)
+    places = []
+    for block, line in _with_roles(found, words, page, is_proposal):
+        page.lines.append(line)
+        places.append((block.lines[0].page, block.lines[0].y))
+    _add_rows(page, rows, list(accumulate(places, max)), hyphens)
     return make_document(page, filename, language)
 
 
-def _take_margins(page: Page, sheets: list[Sheet]) -> list[str]:
-    """Leave only the text on the pages, and return the footnotes."""
+def _add_rows(page: Page, rows: list[Row], places: list[tuple[int, float]], hyphens: Hyphens) -> None:
+    """Each under the last line that starts above it. `places` has the lines' pages and heights."""
+    for row in rows:
+        if place := min(((line.page, line.y) for cell in row for line in cell), default=None):
+            cells = (_CALL.sub("", hyphens.join(line.text for line in cell)) for cell in row)
+            page.add_row(map(_with_powers, cells), bisect(places, place))
+
+
+def _take_margins(page: Page, sheets: list[Sheet]) -> tuple[list[str], list[Row]]:
+    """Leave only the text on the pages, and return the footnotes and the tables' rows."""
     for sheet in sheets:
         for line in sheet.lines:
             line.text = drop_markers(line.text, page).strip()
         sheet.lines = [line for line in sheet.lines if line.text]
     page.leave_out("page header", margins.take_running_heads(sheets))
     size = margins.main_size(line for sheet in sheets[:30] for line in sheet.lines)
-    notes = []
+    notes, rows = [], []
     for sheet in sheets:
-        entries = [line for line in sheet.lines if _LEADER.search(line.text[-16:])]
-        is_contents = len(entries) > 2 and 2 * len(entries) > len(sheet.lines) and sheet.number > 1
-        page.leave_out(
-            "contents", margins.take(sheet, sheet.lines if is_contents else entries).replace(" .", "")
-        )
+        page.leave_out("contents", margins.take_contents(sheet))
         page.leave_out("margins", " ".join(sheet.sideways))
-        page.leave_out("tables", " ".join(row for table in take_grids(sheet) for row in table))
+        rows += take_grids(sheet)
         notes += margins.take_footnotes(sheet, size)
     page.leave_out("footnotes", " ".join(notes))
-    return notes
+    return notes, rows
 
 
 def _paragraphs(blocks: list[Block], words: Words) -> list[Block]:
@@ -109,6 +119,10 @@ def _without_calls(text: str, notes: list[str], words: Words, page: Page) -> str
         return drop_calls(unmarked(text), len(notes), words, page)
     numbers = {note.partition(" ")[0] for note in notes}
     text = _BARE_CALL.sub(lambda call: "" if call[1] in numbers else call[0], text)
+    return _with_powers(text)
+
+
+def _with_powers(text: str) -> str:
     return unmarked(SUPERSCRIPT.sub(lambda superscript: raised(superscript[1]), text))
 
 
@@ -144,7 +158,7 @@ def _join_inner_title(found: list[tuple[Block, str]], words: Words, page: Page) 
 
 def _with_roles(
     found: list[tuple[Block, str]], words: Words, page: Page, is_proposal: bool
-) -> Iterator[Line]:
+) -> Iterator[tuple[Block, Line]]:
     """Bold type shows names and subheadings. All else is told by its wording, as in plain text."""
     inner_title = _join_inner_title(found, words, page) if is_proposal else None
     begun, named, signed_on = is_proposal, False, 0
@@ -155,6 +169,8 @@ def _with_roles(
         bold = begun and len(text) < _LONGEST_HEADING and _is_bold(block)
         if block is inner_title:
             role = roles.ATTACHMENT
+        elif named and not bold and text[-1] in ".:" and text.count(" ") > 6:
+            role = roles.TEXT  # though it may start as a heading does: "Annex II is amended as follows:"
         elif heading:
             signed_on = 0
         elif words.done.match(text):
@@ -168,7 +184,24 @@ def _with_roles(
         elif bold and text[0] not in OPENING_QUOTES and not signed_on:
             role = _subheading(text)
         named = heading is not None and not heading.name
-        yield role, text, 0
+        label = block.lines[0].label or _counted_label(found, at)
+        if (
+            label
+            and role == roles.UNKNOWN
+            and text.startswith(f"{label} ")
+            and not (heading or LABEL.match(text))
+        ):
+            yield block, (roles.LABEL, label, 0)
+            text = text[len(label) + 1 :]
+        yield block, (role, text, 0)
+
+
+def _counted_label(found: list[tuple[Block, str]], at: int) -> str:
+    """A bare number is a label if the paragraph before or after has its neighbour: "07 Tipper;"."""
+    if not (own := _BARE_NUMBER.match(found[at][1])):
+        return ""
+    near = (_BARE_NUMBER.match(text) for _, text in found[max(at - 1, 0) : at + 2])
+    return own[0] if any(other and abs(int(other[0]) - int(own[0])) == 1 for other in near) else ""
 
 
 def _is_bold(block: Block) -> bool:

@@ -17,6 +17,7 @@ from structdb.text.language import detect_language
 from structdb.text.normalize import normalize
 
 _CITED = re.compile(r"[(\[]?\d[\d,–\- ]*[)\]]?")
+_SEPARATOR = re.compile(", ?| ")
 _BEFORE_CITATION = re.compile(r"(?:[^\W\d]{3}|[.,;:)%”] ?)$")
 
 
@@ -28,7 +29,7 @@ def read_article(sheets: list[Sheet], stated_title: str, filename: str, language
     hyphens = Hyphens((line.text for sheet in sheets for line in sheet.lines), BREAK)
     blocks = read_blocks(sheets)
     title = front.find_title(blocks, stated_title, size)
-    blocks = [block for block in blocks if block not in title]
+    blocks = [block for block in blocks if not any(block in part for part in title)]
     headings = {block for block in blocks if outline.is_heading(block, size, font)}
     abstracts = front.find_abstracts(blocks, headings, size)
     keywords = next((b for b in blocks[:400] if front.KEYWORDS.match(b.opening) and b.length < 400), None)
@@ -41,19 +42,23 @@ def read_article(sheets: list[Sheet], stated_title: str, filename: str, language
     if abstract := _own_abstract(abstracts, body):
         sections.insert(0, _abstract(abstract, headings, hyphens))
     count_out(left_out, "translations", list(in_abstracts.difference(abstract)))
-    lines = [line for block in title for line in block.lines]
     document = text_document(
         sections,
         filename=filename,
         language=language,
         key=doi,
-        title=normalize(unmarked(SUPERSCRIPT.sub("", hyphens.join(o.text for o in lines)))).rstrip("*† "),
+        title=": ".join(_title(part, hyphens) for part in title),
         keywords=keywords
         and re.sub("[·|]", ";", front.KEYWORDS.sub("", _text(keywords, hyphens)).rstrip(".")),
     )
     document.kind = "article" if is_article else "text"
     document.left_out = +left_out
     return document
+
+
+def _title(blocks: list[Block], hyphens: Hyphens) -> str:
+    text = hyphens.join(line.text for block in blocks for line in block.lines)
+    return normalize(unmarked(SUPERSCRIPT.sub("", text))).rstrip("*†: ")
 
 
 def _body_type(sheets: list[Sheet]) -> tuple[float, str]:
@@ -75,7 +80,8 @@ def _take_margins(sheets: list[Sheet], size: float, left_out: Counter[str]) -> N
     for sheet in sheets:
         left_out["margins"] += len(" ".join(sheet.sideways).split())
         if sheet.number > 1:  # the first page's rules frame its abstract
-            left_out["tables"] += sum(len(row.split()) for rows in take_grids(sheet) for row in rows)
+            cells = [cell for row in take_grids(sheet) for cell in row]
+            left_out["tables"] += sum(len(line.text.split()) for cell in cells for line in cell)
             left_out["tables"] += len(take_captioned_tables(sheet).split())
             left_out["footnotes"] += len(" ".join(margins.take_footnotes(sheet, size)).split())
 
@@ -147,5 +153,5 @@ def _superscript(raised: re.Match[str]) -> str:
     if not any(map(str.isdigit, text)):
         return text
     if _CITED.fullmatch(text) and _BEFORE_CITATION.search(before):
-        return f"{'' if before[-1] in '. ' else ' '}[{text.strip('[]()')}]"
+        return f"{'' if before[-1] in '. ' else ' '}[{_SEPARATOR.sub(',', text.strip('[]()'))}]"
     return text if before[-1:] in " (" else f"^{text}"  # an isotope has its number in front

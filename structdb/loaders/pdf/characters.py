@@ -8,24 +8,26 @@ from collections.abc import Iterator
 
 import pypdfium2.raw as raw
 
-from structdb.loaders.pdf.pieces import LARGEST_SUPERSCRIPT, by_column, extend
-from structdb.loaders.pdf.sheets import BREAK, LOWERED, RAISED, Sheet, TextLine
+from structdb.loaders.pdf.pieces import LABEL_GAP, LARGEST_SUPERSCRIPT, by_column, extend
+from structdb.loaders.pdf.sheets import BREAK, LOWERED, RAISED, Box, Sheet, TextLine
 
 # pdfium ends a line wherever the baseline moves, so a piece may be no more than a superscript.
 _PIECE = re.compile(rf"\S(?:[^\r\n{BREAK}]*\S)?")
-_MAY_BE_RAISED = re.compile(
-    r"(?<=\b10)[−–-]?\d+|(?<![\d ])[\d*][\d,–*-]*(?<![,–-])|^\d{1,3}|(?<=[.,] )\d[\d,–-]*(?= [A-Z]|$)"
-)
+_MAY_BE_RAISED = re.compile(r"(?<=\b10)[−–-]?\d|(?<![\d ])[\d*]|(?<=[.,] )\d(?=[\d,–-]{0,20}(?: [A-Z]|$))")
+_MAY_BE_LABEL = re.compile(r"(?=[^ ]*\d|[A-Z]{1,3} )[^ ]{1,12} +(?=\S)")
 _SPACES = re.compile(r" +(?=\S)")
 _LETTER = re.compile(r"[^\W\d]")
 _SPACED_OUT = re.compile(r"(?:[^\W\d] ){3,}[^\W\d](?= |$)")  # "S e c t i o n 1"
 _MEND = str.maketrans({
     "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st",
     "\uf0b7": "•", "\uf0a7": "•", "\uf02d": "–", "\xa0": " ",  # the first three are Word's bullets
+    # Older fonts of the Official Journal give dashes and quotation marks their Windows codes.
+    **{chr(code): bytes([code]).decode("cp1252", "replace") for code in range(0x80, 0xA0)},
     # A sign that the font gives no name, such as "≤", must not vanish unseen.
     **dict.fromkeys(map(chr, [*range(9), *range(14, 32)]), "\ufffd"),
 })  # fmt: skip
 _NEEDS_MENDING = re.compile(f"[{''.join(map(chr, _MEND))}]")
+_MOST_WALLS = 400
 _SMALLEST_SEEN = 0.7  # of the line's size; typesetters hide their own notes in smaller type
 
 _Piece = tuple[int, int, float]  # start, end and size
@@ -36,6 +38,10 @@ def turned(x: float, y: float, turns: int) -> tuple[float, float]:
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
 
 
+def _crossing(walls: list[Box], y: float) -> list[float]:
+    return [wall.left for wall in walls if wall.top < y < wall.bottom]
+
+
 class Characters:
     def __init__(self, page: raw.FPDF_TEXTPAGE, number: int) -> None:
         self._page, self._number = page, number
@@ -43,54 +49,63 @@ class Characters:
         self._matrix, self._box = raw.FS_MATRIX(), raw.FS_RECTF()
         self._name = ctypes.create_string_buffer(128)
         self._text = self._all_text()
-        self._turns = 0
-
-    def read(self) -> tuple[Sheet, int]:
-        """The page, and the quarter turns at which most of its text stands."""
-        pieces = [(*piece.span(), *self._setting(piece.start())) for piece in _PIECE.finditer(self._text)]
+        self._pieces = [
+            (*piece.span(), *self._setting(piece.start())) for piece in _PIECE.finditer(self._text)
+        ]
         lengths: Counter[int | None] = Counter()
-        for start, end, _, turns in pieces:
+        for start, end, _, turns in self._pieces:
             lengths[turns] += end - start
-        self._turns = max(range(4), key=lengths.__getitem__)
-        sheet, done = Sheet(self._number), 0
-        sheet.sideways = [self._text[start:end] for start, end, _, turns in pieces if turns != self._turns]
-        upright = [(start, end, size) for start, end, size, turns in pieces if turns == self._turns]
-        gutter = self._gutter(upright)
-        for start, end, size in upright if gutter is None else self._cut_at(gutter, upright):
+        self.turns = max(range(4), key=lengths.__getitem__)  # at which most of the text stands
+
+    def read(self, sheet: Sheet) -> None:
+        """Add the lines to a page that has its rules."""
+        sheet.sideways = [
+            self._text[start:end] for start, end, _, turns in self._pieces if turns != self.turns
+        ]
+        pieces = [(start, end, size) for start, end, size, turns in self._pieces if turns == self.turns]
+        walls = [rule for rule in sheet.rules if rule.is_upright][:_MOST_WALLS]
+        gutter = None if walls else self._gutter(pieces)
+        if gutter is not None:
+            walls = [Box(gutter - 2, -math.inf, gutter - 2, math.inf)]
+        done = 0
+        for start, end, size in self._cut_at(walls, pieces, gutter is not None) if walls else pieces:
             line = self._line(start, end, size)
-            at_gutter = gutter is not None and abs(line.left - gutter) < 2
-            if at_gutter or not (
-                sheet.lines and extend(sheet.lines[-1], line, " " in self._text[done:start])
-            ):
+            last = sheet.lines[-1] if sheet.lines else None
+            apart = last and any(last.right - 1 < x < line.left + 1 for x in _crossing(walls, line.y))
+            if not last or apart or not extend(last, line, " " in self._text[done:start]):
                 sheet.lines.append(line)
             done = end
         if gutter is not None:
             sheet.lines = by_column(sheet.lines, gutter)
-        return sheet, self._turns
 
     def _gutter(self, pieces: list[_Piece]) -> float | None:
         """Where the second column starts, in a file that draws each line across both."""
         long = [piece for piece in pieces if piece[1] - piece[0] > 60]
         sample = long[:: len(long) // 6] if len(long) >= 12 else []
-        starts = Counter(round(x) for piece in sample for _, x in self._wide_gaps(*piece, margin=25))
+        starts = Counter(
+            round(right)
+            for start, end, size in sample
+            for _, left, right in self._gaps(start + 25, end - 25)
+            if right - left > size
+        )
         x, count = max(starts.items(), key=lambda pair: pair[1], default=(0, 0))
         return x if count > max(len(sample) // 2, 2) else None
 
-    def _wide_gaps(self, start: int, end: int, size: float, margin: int) -> Iterator[tuple[int, float]]:
-        """The index and the left edge of each word that follows one."""
-        for space in _SPACES.finditer(self._text, start + margin, end - margin):
-            x = self._origin(space.end())[0]
-            if x - self._right(space.start() - 1) > size:
-                yield space.end(), x
+    def _gaps(self, start: int, end: int) -> Iterator[tuple[re.Match[str], float, float]]:
+        """The spaces between words, with their left and right edges."""
+        for space in _SPACES.finditer(self._text, start, end):
+            yield space, self._right(space.start() - 1), self._origin(space.end())[0]
 
-    def _cut_at(self, gutter: float, pieces: list[_Piece]) -> Iterator[_Piece]:
+    def _cut_at(self, walls: list[Box], pieces: list[_Piece], only_wide: bool) -> Iterator[_Piece]:
+        """pdfium makes one piece of all that shares a baseline, though it be in several cells or columns."""
         for start, end, size in pieces:
-            cut = next(
-                (at for at, x in self._wide_gaps(start, end, size, 0) if -2 < x - gutter < 3 * size), None
-            )
-            if cut:
-                yield start, start + len(self._text[start:cut].rstrip()), size
-            yield cut or start, end, size
+            (first, y), last = self._origin(start), self._right(end - 1)
+            crossed = [x for x in _crossing(walls, y) if first < x < last]
+            for space, left, right in self._gaps(start, end) if crossed else ():
+                if any(left - 1 < x < right + 1 for x in crossed) and (right - left > size or not only_wide):
+                    yield start, space.start(), size
+                    start = space.end()
+            yield start, end, size
 
     def _all_text(self) -> str:
         """One character for each of pdfium's, so that a position in it is pdfium's index."""
@@ -115,12 +130,12 @@ class Characters:
 
     def _origin(self, index: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
-        return turned(self._x.value, self._y.value, self._turns)
+        return turned(self._x.value, self._y.value, self.turns)
 
     def _right(self, index: int) -> float:
         box = self._box
         raw.FPDFText_GetLooseCharBox(self._page, index, box)
-        return (box.right, box.top, -box.left, -box.bottom)[self._turns]
+        return (box.right, box.top, -box.left, -box.bottom)[self.turns]
 
     def _font(self, index: int) -> str:
         self._name[0] = b"\0"
@@ -137,6 +152,34 @@ class Characters:
                 kept.append(self._text[index])
         return "".join(kept).strip() if len(kept) < end - start else ""
 
+    def _with_superscripts(self, start: int, end: int, y: float, size: float) -> str:
+        """Figures are tried, and one that is raised leads to the rest of its superscript."""
+
+        def is_raised(index: int) -> bool:
+            high = self._origin(index)[1] < y - 0.15 * size
+            return high and self._setting(index)[0] < LARGEST_SUPERSCRIPT * size
+
+        text, parts, done = self._text, [], start
+        for figure in _MAY_BE_RAISED.finditer(text, start, end):
+            first, last = figure.span()
+            if first < done or not is_raised(first):
+                continue
+            while first > done and text[first - 1] != " " and is_raised(first - 1):
+                first -= 1
+            while (following := last + (text[last : last + 1] == " ")) < end and is_raised(following):
+                last = following + 1
+            parts += [text[done:first], RAISED, text[first:last].rstrip(), LOWERED]
+            done = last
+        return "".join(parts) + text[done:end]
+
+    def _label(self, start: int, end: int, size: float) -> str:
+        word = _MAY_BE_LABEL.match(self._text, start, end)
+        gaps = self._gaps(start, word.end() + 1) if word else ()
+        return next(
+            (self._text[start : at.start()] for at, left, right in gaps if right - left > LABEL_GAP * size),
+            "",
+        )
+
     def _line(self, start: int, end: int, first_size: float) -> TextLine:
         text = self._text
         letter = _LETTER.search(text, (start + end) // 2, end) or _LETTER.search(text, start, end)
@@ -152,13 +195,7 @@ class Characters:
         if font != self._font(last) or (font != first_font and text[start].isalpha()):
             font = ""
 
-        def mark(match: re.Match[str]) -> str:
-            index = start + match.start()
-            raised = self._origin(index)[1] < y - 0.15 * size
-            raised = raised and self._setting(index)[0] < LARGEST_SUPERSCRIPT * size
-            return f"{RAISED}{match[0]}{LOWERED}" if raised else match[0]
-
-        marked = _MAY_BE_RAISED.sub(mark, text[start:end])
+        marked = self._with_superscripts(start, end, y, size)
         right = self._right(end - 1)
         if 0 < right - left < 0.3 * size * (end - start) and end - start > 30:  # too many to be seen there
             marked = self._visible(start, end, size) or marked
@@ -166,4 +203,6 @@ class Characters:
             marked = spaced[0].replace(" ", "") + marked[spaced.end() :]
         if _NEEDS_MENDING.search(marked):
             marked = marked.translate(_MEND)
-        return TextLine(marked, self._number, left, right, y, size, font, first_font)
+        return TextLine(
+            marked, self._number, left, right, y, size, font, first_font, self._label(start, end, size)
+        )

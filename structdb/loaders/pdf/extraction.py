@@ -60,8 +60,9 @@ def _open(data: bytes) -> pdfium.PdfDocument:
 def _sheet(pdf: pdfium.PdfDocument, number: int) -> Sheet:
     try:
         with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
-            sheet, turns = Characters(text.raw, number).read()
-            _read_drawings(page.raw, sheet, turns)
+            sheet, characters = Sheet(number), Characters(text.raw, number)
+            _read_drawings(page.raw, sheet, characters.turns)
+            characters.read(sheet)
             return sheet
     except pdfium.PdfiumError:
         raise BadInput(f"a damaged PDF: page {number} cannot be read. Download or save it again.") from None

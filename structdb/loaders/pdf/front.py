@@ -24,12 +24,13 @@ IMPRINT = re.compile(
 ABSTRACT_PART = re.compile(
     r"(?:background|introduction|context|objectives?|aims?|purpose|design|settings?|participants|patients"
     r"|(?:materials? and )?method(?:s|ology)?|interventions?|(?:main |primary )?outcomes?|results?|findings"
-    r"|discussion|conclusions?|interpretation|funding|trial registration|case (?:presentation|report))\b",
+    r"|discussion|conclusions?|interpretation|funding|case (?:presentation|report))\b",
     re.IGNORECASE,
 )
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>]{3,200}")
 _DATA_DOI = re.compile("dryad|zenodo|figshare|osf\\.io", re.IGNORECASE)
 _RUN_IN = re.compile(r"(\w{6,15})(?: ?[:.—–-] ?| (?=[A-ZÀ-Þ]))")
+_AFTER_ABSTRACT = re.compile("abbreviations|trial registration|registration|jel ", re.IGNORECASE)
 _JOURNAL = re.compile(r"\b(?:journal|revista|revue|zeitschrift|bulletin|annals|proceedings|acta)\b")
 _FRONT_PAGES = 3
 
@@ -59,8 +60,8 @@ def find_doi(sheets: list[Sheet], body_size: float) -> str:
     return max(dois, key=later.count, default="")
 
 
-def find_title(blocks: list[Block], stated: str, body_size: float) -> list[Block]:
-    """The first page's largest words, unless others are those in the file's properties."""
+def find_title(blocks: list[Block], stated: str, body_size: float) -> list[list[Block]]:
+    """The first page's largest words, or those that the file's properties name; then any subtitle."""
     first = [block for block in blocks[:200] if block.lines[0].page == blocks[0].lines[0].page]
     groups: list[list[Block]] = []
     for block in first:
@@ -91,7 +92,17 @@ def find_title(blocks: list[Block], stated: str, body_size: float) -> list[Block
         and not (IMPRINT.search(group[0].opening) or is_abstract_title(group[0].opening))
         and not opens_body(group[0])
     ]
-    return max(candidates, key=rank, default=[])
+    title = max(candidates, key=rank, default=None)
+    if not title:
+        return []
+    above = title[-1].lines[-1]
+    for group in groups[groups.index(title) + 1 :][:1]:
+        line = group[0].lines[0]
+        large = line.size > max(0.7 * above.size, 1.3 * body_size)
+        short = group[0].length < 0.7 * sum(block.length for block in title)  # unlike a translation
+        if large and short and 0 < line.y - above.y < 2 * line.size and _is_prose(group[0], 10):
+            return [title, group]
+    return [title]
 
 
 def find_abstracts(blocks: list[Block], headings: set[Block], body_size: float) -> list[list[Block]]:
@@ -134,7 +145,13 @@ def _extent(blocks: list[Block], headings: set[Block], body_size: float) -> list
         is_part = block in headings and ABSTRACT_PART.match(text)
         if size and (opens_body(block) or is_abstract_title(text)):
             break
-        if KEYWORDS.match(text):
+        if taken and not ends_sentence(taken[-1].lines[-1]) and len(taken[-1].lines) > 1:  # at a column's end
+            if block.has_size(size) and not KEYWORDS.match(text) and block not in headings:
+                taken.append(block)
+                continue
+            if block in headings or not block.has_size(size):
+                continue
+        if KEYWORDS.match(text) or _AFTER_ABSTRACT.match(text):
             if size and not beside:
                 break
         elif is_part:
@@ -169,7 +186,8 @@ def _unheaded(front: list[Block], headings: set[Block], body_size: float) -> lis
     above = [
         block
         for block in front[: next(ends, None) or next(prose, 0)]
-        if _is_prose(block) or (block.length > 40 and ABSTRACT_PART.match(block.opening))
+        if block.size > 0.8 * body_size
+        and (_is_prose(block) or (block.length > 40 and ABSTRACT_PART.match(block.opening)))
     ]
     runs = [list(run) for _, run in groupby(above, lambda block: round(block.size, 1))]
     longest = max(runs, key=lambda run: sum(block.length for block in run), default=[])
@@ -180,5 +198,7 @@ def _is_prose(block: Block, shortest: int = 100) -> bool:
     """Unlike names and addresses, it is mostly in small letters."""
     initials = Counter(word[0].islower() for word in block.opening.split())
     return (
-        block.length > shortest and initials[True] > 2 * initials[False] and not IMPRINT.search(block.opening)
+        block.length > shortest
+        and initials[True] > initials[False]
+        and not (IMPRINT.search(block.opening) or KEYWORDS.match(block.opening))
     )

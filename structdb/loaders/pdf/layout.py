@@ -89,10 +89,14 @@ def _leadings(sheets: list[Sheet]) -> dict[int, float]:
     steps: defaultdict[int, list[float]] = defaultdict(list)
     for sheet in sheets:
         for above, line in pairwise(sheet.lines):
-            in_sentence = above.text[-1].islower() and line.text[:2].isalpha() and line.text[0].islower()
-            if in_sentence and line.size < line.y - above.y < 2.6 * line.size and len(above.text) > 30:
+            if _is_mid_sentence(above, line):
                 steps[round(line.size)].append(line.y - above.y)
     return {size: sorted(found)[len(found) // 2] for size, found in steps.items() if len(found) > 2}
+
+
+def _is_mid_sentence(above: TextLine, line: TextLine) -> bool:
+    in_words = above.text[-1].islower() and line.text[:2].isalpha() and line.text[0].islower()
+    return in_words and len(above.text) > 30 and line.size < line.y - above.y < 2.6 * line.size
 
 
 def _runs(lines: list[TextLine]) -> list[list[TextLine]]:
@@ -137,11 +141,13 @@ def _precedes(one: Box, other: Box, is_earlier: bool) -> bool:
 
 
 def _closely_set(run: list[TextLine], leadings: dict[int, float]) -> list[list[TextLine]]:
+    own = Counter(round(line.y - above.y) for above, line in pairwise(run) if _is_mid_sentence(above, line))
     groups = [run[:1]]
     for above, line in pairwise(run):
         leading = max(leadings.get(round(line.size), 1.25 * line.size), 1.1 * line.size)
         same_size = abs(line.size - above.size) < 0.06 * line.size or above.text[-1] == BREAK
-        if same_size and line.y - above.y < 1.2 * leading:
+        step = line.y - above.y
+        if same_size and (step < 1.2 * leading or own[round(step)] > 2):
             groups[-1].append(line)
         else:
             groups.append([line])

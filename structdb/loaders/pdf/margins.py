@@ -1,4 +1,4 @@
-"""What stands around the text: running heads, page numbers and footnotes."""
+"""What stands around the text: running heads, page numbers, contents and footnotes."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,8 +10,10 @@ from structdb.text.language import tables
 _EDGE_LINES = 6  # at each end of a page, that may be its head or foot
 _MOST_RULES = 100
 _LETTERS = re.compile(r"[^\W\d]+")
-_PAGE_NUMBER = re.compile(r"[-–|]? ?\d{1,5}(?:(?: ?/ ?| of )\d{1,4})? ?[-–|]?")
+_PAGE_NUMBER = re.compile(r"[-–|]? ?(\d{1,5})(?:(?: ?/ ?| of )\d{1,4})? ?[-–|]?")
 _RAISED_LABEL = re.compile(rf"\(? ?{RAISED}[^{LOWERED}]{{1,6}}{LOWERED}")
+_QUOTATION_ENDS = re.compile(r"(?<=[.)]) ?[’”“»«\"'][.;,]?$")
+_LEADER = re.compile(r"(?:\. ?){5}\d{1,4}$")
 _NOTE_LABEL = re.compile(r"\( ?(?:\d{1,3}|\*+\d*) ?\)")
 
 
@@ -32,19 +34,22 @@ def take(sheet: Sheet, lines: Iterable[TextLine]) -> str:
 
 
 def take_running_heads(sheets: list[Sheet]) -> str:
-    """Lines that recur at one height at the edge of many pages, and bare numbers there."""
+    """Lines that recur at one height at the edge of many pages, and numbers there that count the pages."""
     headings = {word.lower() for table in tables("acts").values() for word in table["article"]}
     edges = [_edges(sheet) for sheet in sheets]
     heights: defaultdict[str, list[float]] = defaultdict(list)
     for line in (line for top, bottom in edges for line in {*top, *bottom}):
         heights[_wording(line)].append(line.y)
     counts = {wording: Counter(map(round, found)) for wording, found in heights.items()}
+    numbers = ((line, _PAGE_NUMBER.fullmatch(line.text)) for top, bottom in edges for line in {*top, *bottom})
+    offsets = {line: int(number[1]) - line.page for line, number in numbers if number}
+    counted = Counter(offsets.values())
     needed = min(max(2, len(sheets) // 4), 6)
 
     def is_running(line: TextLine) -> bool:
         wording, y = _wording(line), round(line.y)
         if wording in ("", "of"):
-            return _PAGE_NUMBER.fullmatch(line.text) is not None
+            return line in offsets and (offsets[line] == 0 or counted[offsets[line]] >= min(2, len(sheets)))
         recurs = sum(counts[wording][near] for near in (y - 1, y, y + 1)) >= needed
         return recurs and wording not in headings and not line.text.endswith((";", ":", ","))
 
@@ -75,9 +80,21 @@ def _wording(line: TextLine) -> str:
     return " ".join(sorted(_LETTERS.findall(line.text.lower())))
 
 
+def take_contents(sheet: Sheet) -> str:
+    """The lines with dots up to a page number, and on a page of them, what stands between."""
+    entries = [at for at, line in enumerate(sheet.lines) if _LEADER.search(line.text[-16:])]
+    if len(entries) > 2 and 2 * len(entries) > entries[-1] - entries[0]:
+        start = entries[0]
+        while start and sheet.lines[start - 1].text.istitle() and " " not in sheet.lines[start - 1].text:
+            start -= 1  # "Contents", "Page"
+        entries = list(range(start, entries[-1] + 1))
+    return take(sheet, [sheet.lines[at] for at in entries]).replace(" .", "")
+
+
 def take_footnotes(sheet: Sheet, body_size: float) -> list[str]:
     """The small print under a rule at the foot of a column, and that which starts with a raised number."""
     rules = [rule for rule in sheet.rules if rule.right - rule.left > 25][:_MOST_RULES]
+    short = [rule for rule in rules if rule.right - rule.left < 160]
     at_foot = {line for rule in rules for line in _small_print_under(rule, sheet.lines)}
     notes: list[list[TextLine]] = []
     last = None
@@ -90,7 +107,7 @@ def take_footnotes(sheet: Sheet, body_size: float) -> list[str]:
             and line.size < last.size + 0.3
         )
         # An amending act quotes footnotes in the middle of a page.
-        quoted = (raised or line.text.startswith("(*")) and any(_is_just_under(rule, line) for rule in rules)
+        quoted = (raised or line.text.startswith("(*")) and any(_is_just_under(rule, line) for rule in short)
         if not (follows or quoted or line in at_foot or (raised and line.size < 0.96 * body_size)):
             last = None
             continue
@@ -99,7 +116,20 @@ def take_footnotes(sheet: Sheet, body_size: float) -> list[str]:
         else:
             notes.append([line])
         last = line if not last or line.size > 0.8 * last.size else last
+    _keep_closing_marks(sheet.lines, notes)
     return [take(sheet, note) for note in notes]
+
+
+def _keep_closing_marks(lines: list[TextLine], notes: list[list[TextLine]]) -> None:
+    """A quotation's closing mark follows its footnotes, and goes back to its last words."""
+    in_notes = {line for note in notes for line in note}
+    starred = {note[-1] for note in notes if "*" in note[0].text[:4]}
+    above = None
+    for line in lines:
+        if line not in in_notes:
+            above = line
+        elif above and line in starred and (mark := _QUOTATION_ENDS.search(line.text[-5:])):
+            above.text += mark[0]
 
 
 def _is_just_under(rule: Box, line: TextLine) -> bool:

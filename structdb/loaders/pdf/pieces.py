@@ -4,6 +4,7 @@ from itertools import groupby
 
 from structdb.loaders.pdf.sheets import LOWERED, RAISED, TextLine
 
+LABEL_GAP = 0.9  # of the line's size
 LARGEST_SUPERSCRIPT = 0.9  # of the line's size
 
 
@@ -14,6 +15,8 @@ def extend(line: TextLine, piece: TextLine, spaced: bool) -> bool:
     if abs(piece.y - line.y) > 0.6 * size or not -size < gap < reach * size:
         return False
     space = " " if spaced or gap > 0.2 * size else ""
+    if gap > LABEL_GAP * size and " " not in line.text:
+        line.label = line.text
     if _is_raised(piece, line):
         piece.text = f"{RAISED}{piece.text}{LOWERED}"
     elif _is_raised(line, piece):

@@ -16,6 +16,10 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @property
+    def is_upright(self) -> bool:
+        return self.right - self.left < self.bottom - self.top
+
 
 @dataclass(slots=True, eq=False)
 class TextLine:
@@ -27,6 +31,7 @@ class TextLine:
     size: float
     font: str  # empty if the line has several
     first_font: str
+    label: str = ""  # its first word, if a wide space sets that apart
 
     def overlaps(self, other: "TextLine | Box") -> bool:
         return self.left < other.right and other.left < self.right

@@ -1,6 +1,7 @@
 """Tables, known by their rules."""
 
-from collections import defaultdict
+from bisect import bisect
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 from structdb.loaders.pdf.margins import take
@@ -8,11 +9,18 @@ from structdb.loaders.pdf.outline import CAPTION
 from structdb.loaders.pdf.sheets import Box, Sheet, TextLine, unmarked
 
 
-def take_grids(sheet: Sheet) -> list[list[str]]:
+Row = list[list[TextLine]]  # each cell's lines
+
+
+def take_grids(sheet: Sheet) -> list[Row]:
     """The rows of each grid: an upright rule with text on both sides, which level rules meet."""
-    level = [rule for rule in sheet.rules if rule.right - rule.left > rule.bottom - rule.top]
-    upright = [rule for rule in sheet.rules if rule.right - rule.left < rule.bottom - rule.top]
-    found = []
+    # On a page that is turned, the rules of the running head stand upright beside the text.
+    start = min((line.left for line in sheet.lines), default=0) - 15
+    end = max((line.right for line in sheet.lines), default=0)
+    rules = [rule for rule in sheet.rules if rule.right > start and rule.left < end]
+    level = [rule for rule in rules if not rule.is_upright]
+    upright = [rule for rule in rules if rule.is_upright]
+    found: list[Row] = []
     for band in _bands(upright):
         top, bottom = band[0].top - 4, max(rule.bottom for rule in band) + 4
         across = [rule for rule in level if top <= rule.top <= bottom]
@@ -24,11 +32,31 @@ def take_grids(sheet: Sheet) -> list[list[str]]:
         left = min((line.left for line in lines), default=0)
         right = max((line.right for line in lines), default=0)
         if any(left < rule.left < right for rule in band):
-            rows: defaultdict[int, list[TextLine]] = defaultdict(list)
-            for line in lines:
-                rows[sum(border < line.y for border in borders)].append(line)
-            found.append([take(sheet, rows[at]) for at in sorted(rows)])
+            take(sheet, lines)
+            found += _rows(
+                lines, borders, sorted({round(rule.left / 3) * 3 for rule in band if left < rule.left})
+            )
     return found
+
+
+def _rows(lines: list[TextLine], borders: list[int], walls: list[int]) -> list[Row]:
+    cells: defaultdict[int, Row] = defaultdict(lambda: [[] for _ in range(len(walls) + 1)])
+    for line in lines:
+        cells[bisect(borders, line.y - line.size / 3)][bisect(walls, line.left + 3)].append(line)
+    return [part for at in sorted(cells) for part in _unruled_rows(cells[at])]
+
+
+def _unruled_rows(row: Row) -> list[Row]:
+    """Rows that no rule parts: after a gap, a new one starts where two cells do."""
+    starts: Counter[int] = Counter()
+    for cell in row:
+        starts.update(round(line.y) for above, line in pairwise(cell) if line.y - above.y > 1.4 * line.size)
+    cuts = sorted(y - 2 for y, count in starts.items() if count > 1)
+    rows: list[Row] = [[[] for _ in row] for _ in range(len(cuts) + 1)]
+    for column, cell in enumerate(row):
+        for line in cell:
+            rows[bisect(cuts, line.y)][column].append(line)
+    return rows
 
 
 def _bands(upright: list[Box]) -> list[list[Box]]:
@@ -57,9 +85,7 @@ def take_captioned_tables(sheet: Sheet) -> str:
         ]
         for upper, lower in pairwise(alike):
             lines = [line for line in sheet.lines if upper.top < line.y < lower.top and line.overlaps(upper)]
-            if any(map(_is_caption, lines)) or sum(map(_is_mid_sentence, lines, lines[1:])) > max(
-                2, len(lines) / 3
-            ):
+            if any(map(_is_caption, lines)) or sum(map(_is_prose, lines, lines[1:])) > max(2, len(lines) / 3):
                 break
             taken.append(take(sheet, lines))
     return " ".join(taken)
@@ -69,7 +95,7 @@ def _whole_rules(rules: list[Box]) -> list[Box]:
     """The level ones from the top down, each joined where it is drawn cell by cell."""
     whole: list[Box] = []
     for rule in sorted(rules, key=lambda rule: (round(rule.top), rule.left)):
-        if rule.right - rule.left < rule.bottom - rule.top:
+        if rule.is_upright:
             continue
         if whole and abs(rule.top - whole[-1].top) < 1 and rule.left < whole[-1].right + 3:
             whole[-1] = whole[-1]._replace(right=max(rule.right, whole[-1].right))
@@ -83,5 +109,5 @@ def _is_caption(line: TextLine) -> bool:
     return caption is not None and caption.lastgroup == "tables"
 
 
-def _is_mid_sentence(line: TextLine, following: TextLine) -> bool:
+def _is_prose(line: TextLine, following: TextLine) -> bool:
     return len(line.text) > 45 and following.text[0].islower()

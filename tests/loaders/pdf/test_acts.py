@@ -59,12 +59,14 @@ def test_a_reference_at_the_top_of_a_page_is_no_heading(act):
     ]
 
 
-def test_a_ruled_table_is_not_prose(act):
+def test_a_ruled_table_is_kept_as_rows(act):
     (found,) = sections(act, "annex")
     assert (found.label, found.title) == ("ANNEX I", "Colours")
     assert [text for kind, _, text in paragraphs(found) if kind == "text"] == [
         "The colour of the mark shall follow the year in which the queen was born."
     ]
+    rows = [text for kind, _, text in paragraphs(found) if kind == "row"]
+    assert rows == ["Year | Colour", "2099 | Green", "2100 | Blue"]
 
 
 def test_a_single_page_loses_its_masthead_too():
@@ -135,3 +137,13 @@ def test_contents_and_a_footnote_that_runs_over_the_page_are_left_out():
     for number in ("I", "II", "III"):
         contents.text(f"ANNEX {number} . . . . . . . . . . 4")
     assert paragraphs(load(first, second, contents)) == paragraphs(load(*regulation()))
+
+
+def test_a_quotation_ends_though_its_closing_mark_follows_a_footnote():
+    page = journal_page(1).heading("COUNCIL DECISION (EU) 2099/8").heading("Article 1")
+    page.text("(1) paragraph 3 is replaced by the following:").text(
+        "‘3. The fee of Decision 2098/1 (*) is due."
+    )
+    page.rule(60, page.y, 110, page.y).column(60, 540, page.y + 12).text("(*) OJ L 1, 2.1.2098, p. 1.’;")
+    page.text("(2) paragraph 4 is deleted.")
+    assert [kind == "quote" for kind, *_ in paragraphs(load(page))] == [False, True, False]
