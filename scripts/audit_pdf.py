@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+import pypdfium2
 from rapidfuzz import fuzz
 
 from structdb.document import NOT_BODY_PARAGRAPHS, NOT_BODY_SECTIONS, Document, Paragraph, Section
@@ -33,8 +34,8 @@ SAME_ABSTRACT = 95  # per cent of its letters and figures
 _CALL = re.compile(r"\(\*+\d*\)")
 
 
-def load(path: Path, name: str) -> Document:
-    part = read_parts(Source(path.name, name, path.read_bytes()))[0]
+def load(path: Path, name: str, data: bytes = b"") -> Document:
+    part = read_parts(Source(path.name, name, data or path.read_bytes()))[0]
     if not isinstance(part, Document):
         raise BadInput(part.reason)
     return part
@@ -93,6 +94,16 @@ def audit_act(path: Path, show: int) -> dict[str, float]:
     return result
 
 
+def audit_pasted(path: Path, show: int) -> dict[str, float]:
+    """The text as a viewer on pdfium copies it."""
+    with pypdfium2.PdfDocument(path) as pdf:
+        text = "\n".join(page.get_textpage().get_text_range() for page in pdf).replace("\ufffe", "-\n")
+    pasted, twin = load(path, "act.txt", text.encode()), load(path.with_suffix(".html"), f"{path.stem}.html")
+    recall, precision = compare(pasted, twin, show)
+    same = count_articles(pasted) == count_articles(twin)
+    return {"key": pasted.key == twin.key, "articles": same, "recall": recall, "precision": precision}
+
+
 def abstracts(document: Document) -> list[str]:
     """With their headings, which one version may run in and the other set apart."""
     return [
@@ -119,28 +130,34 @@ def audit_article(path: Path, show: int) -> dict[str, float]:
     return result
 
 
+AUDITS = {"acts": audit_act, "articles": audit_article, "pasted": audit_pasted}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=("acts", "articles"))
+    parser.add_argument("kind", choices=tuple(AUDITS))
     parser.add_argument("--corpus", type=Path, default=os.environ.get("STRUCTDB_CORPUS"))
     parser.add_argument("--part", choices=("development", "held-out", "all"), default="all")
     parser.add_argument("--only", default="", help="a pattern for the files' names")
     parser.add_argument("--show", type=int, default=0, help="print this many of the sentences that differ")
     options = parser.parse_args()
+    folder = "articles" if options.kind == "articles" else "acts"
     results: dict[str, list[float]] = {}
-    for at, path in enumerate(sorted((options.corpus / "pdf" / options.kind).glob("*.pdf"))):
+    for at, path in enumerate(sorted((options.corpus / "pdf" / folder).glob("*.pdf"))):
         part = "held-out" if at % 3 == 2 else "development"
         if options.part not in (part, "all") or not re.search(options.only, path.name):
+            continue
+        if options.kind == "pasted" and not path.with_suffix(".html").exists():
             continue
         if options.kind == "articles" and b"<article" not in path.with_suffix(".xml").read_bytes():
             print(path.name, "is not counted, as its XML is not JATS")
             continue
         try:
-            result = (audit_act if options.kind == "acts" else audit_article)(path, options.show)
+            result = AUDITS[options.kind](path, options.show)
         except BadInput as error:
             print(f"    refused: {error}")
             result = dict.fromkeys(
-                ["key"] if options.kind == "acts" else ["key", "title", "abstract", "f1"], False
+                ["key"] if folder == "acts" else ["key", "title", "abstract", "f1"], False
             )
         print(path.name, *(f"{name} {value:.3g}" for name, value in result.items()), sep="  ")
         for name, value in result.items():

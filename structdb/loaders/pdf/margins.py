@@ -105,6 +105,7 @@ def take_footnotes(sheet: Sheet, body_size: float) -> list[str]:
             last is not None
             and -line.size < line.y - last.y < (2.4 if labelled else 1.8) * line.size
             and line.size < last.size + 0.3
+            and not (_NOTE_LABEL.match(line.text) and line.text[1] != "*" and line.size > 0.96 * body_size)
         )
         # An amending act quotes footnotes in the middle of a page.
         quoted = (raised or line.text.startswith("(*")) and any(_is_just_under(rule, line) for rule in short)
