@@ -156,9 +156,7 @@ def main() -> None:
             result = AUDITS[options.kind](path, options.show)
         except BadInput as error:
             print(f"    refused: {error}")
-            result = dict.fromkeys(
-                ["key"] if folder == "acts" else ["key", "title", "abstract", "f1"], False
-            )
+            result = dict.fromkeys(["key"] if folder == "acts" else ["key", "title", "abstract", "f1"], False)
         print(path.name, *(f"{name} {value:.3g}" for name, value in result.items()), sep="  ")
         for name, value in result.items():
             results.setdefault(name, []).append(value)

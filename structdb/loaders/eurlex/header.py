@@ -15,6 +15,10 @@ _ISSUE = re.compile(
 )
 _LEGACY = re.compile(r"EUR-Lex - (\S*?) ?- ([A-Z]{2})")
 REFERENCE = re.compile(r"0?(\d{4}[A-Z]\S{3,14}) [—-] ([A-Z]{2}) [—-] (\d\d\.\d\d\.\d{4})(?: [—-] [\d.]+)?")
+# "L 119/1", or since October 2023 the act's own number.
+ISSUE_PAGE = re.compile(r"\b[LC]I? ?\d{1,3}(?: ?[AEIM])?/\d+\b|(?<!\S)(?:C/)?20\d\d/\d{1,5}(?!\S)")
+SERIES_DAY = re.compile(r"\b[LC],? (?:\w{2,4} )?\d\d?\.\d\d?\.\d{4}")  # "OJ L, 12.7.2024"
+_LONE_LANGUAGE = re.compile(r"(?<!\S)[A-Z]{2}(?!\S)")
 _LANGUAGE = re.compile(r"[A-Z]{2}(?: [A-Z]{2})*")
 
 
@@ -41,6 +45,13 @@ def read_masthead(page: Page, cells: list[str]) -> None:
     issue = next(filter(None, map(read_issue, cells)), None)
     page.set_issue(issue, next(filter(None, map(read_date, cells)), None))
     page.leave_out("page header", " ".join(cells))
+
+
+def read_masthead_line(page: Page, text: str) -> None:
+    """As `read_masthead`, where a PDF has run the cells together."""
+    if issue := ISSUE_PAGE.search(text):
+        rest = text.replace(issue[0], "")
+        read_masthead(page, [issue[0], *_LONE_LANGUAGE.findall(rest), _LONE_LANGUAGE.sub("", rest)])
 
 
 def read_header(page: Page, lines: list[str]) -> int:

@@ -10,6 +10,7 @@ from structdb.loaders.eurlex.header import banner_length, has_header, read_heade
 from structdb.loaders.eurlex.lines import UNKNOWN, Page
 from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.markers import drop_markers
+from structdb.loaders.eurlex.pasted import WIDEST_JOURNAL_LINE, drop_page_notes, drop_running_heads
 from structdb.loaders.eurlex.words import words_for
 from structdb.loaders.eurlex.wrapped import join_cited_headings, unwrap, wrapped_at
 from structdb.text.language import tables
@@ -52,8 +53,14 @@ def looks_like_act(text: str) -> bool:
 def read_text(page: Page, text: str, language: str | None) -> None:
     """Fill a page from text, leaving out its header and footnotes."""
     page.leave_out_rows()  # a legacy page is read anew from its text, in which they have no place
-    width = wrapped_at(text)
-    text, notes = (text.replace("\xad\n", ""), 0) if width else drop_typeset_notes(text, page)
+    width = wrapped_at(text, WIDEST_JOURNAL_LINE)
+    paged = drop_running_heads(text.replace("\xad\n", ""), page) if width else None
+    if paged:
+        page.language = choose_language(page, paged, language)
+        text, notes = drop_page_notes(paged, words_for(page.language), page)
+    else:
+        width = width and wrapped_at(text)
+        text, notes = (text.replace("\xad\n", ""), 0) if width else drop_typeset_notes(text, page)
     raw = [line for line in text.replace("\xa0", " ").splitlines() if line and not line.isspace()]
     reach = _HEADER_REACH if "▼" in text else 20
     head = [(at, line) for at, each in enumerate(raw[:reach]) if (line := normalize(each[:4000]))]

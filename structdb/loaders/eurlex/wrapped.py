@@ -7,17 +7,17 @@ from structdb.loaders.eurlex.words import HEADING_KINDS, Words
 from structdb.loaders.wrapping import WIDEST_WRAP, is_closed, is_full, wrap_width
 
 
-def wrapped_at(text: str) -> int | None:
+def wrapped_at(text: str, widest: int = WIDEST_WRAP) -> int | None:
     """The width of the lines. Short ones alone show nothing, as a table's cells are short too."""
     lines = text.splitlines()
-    if 50 * sum(size for size in map(len, lines) if size > WIDEST_WRAP) > len(text):
+    if 50 * sum(size for size in map(len, lines) if size > widest) > len(text):
         return None
     lines = [" ".join(line.split()) for line in lines]
     mid_sentence = sum(
         line[-1:].islower() and following[:2].isalpha() and following[0].islower()
         for line, following in pairwise(lines)
     )
-    return wrap_width(lines) if 20 * mid_sentence > len(lines) else None
+    return wrap_width(lines, widest) if 20 * mid_sentence > len(lines) else None
 
 
 def unwrap(lines: list[str], width: int, words: Words) -> list[str]:

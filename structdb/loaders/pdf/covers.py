@@ -3,15 +3,20 @@
 import re
 
 from structdb.loaders.dates import read_date
-from structdb.loaders.eurlex.header import REFERENCE, read_masthead, read_reference, set_language
+from structdb.loaders.eurlex.header import (
+    ISSUE_PAGE,
+    REFERENCE,
+    SERIES_DAY,
+    read_masthead_line,
+    read_reference,
+    set_language,
+)
 from structdb.loaders.eurlex.lines import Page
 from structdb.loaders.pdf.margins import take
 from structdb.loaders.pdf.sheets import Sheet, TextLine, unmarked
 
 FILE_NUMBER = re.compile(r"\d{4}/\d{3,4} ?\([A-Z]{3}\)")  # of a legislative procedure
-_ISSUE = re.compile(r"\b[LC]I? ?\d{1,3}(?: ?[AEIM])?/\d+\b|(?<!\S)(?:C/)?20\d\d/\d{1,5}(?!\S)")
-_SERIES = re.compile(r"\b[LC], ")  # "OJ L, 12.7.2024"
-_LANGUAGE = re.compile(r"(?<!\S)[A-Z]{2}(?!\S)")
+_LANGUAGE = re.compile("[A-Z]{2}")
 _COMMISSION = re.compile(r"(?:COM|KOM)\((\d{4})\) ?(\d{1,4}) \w")
 _MASTHEAD_HEIGHT = 70
 
@@ -36,8 +41,8 @@ def masthead(sheet: Sheet) -> list[TextLine]:
     for row in _top_rows(sheet)[: 5 if sheet.number == 1 else 1]:
         lines += row
         text = _text(row)
-        numbered = _ISSUE.search(text) or (sheet.number > 1 and _SERIES.search(text))
-        if REFERENCE.match(text) or (numbered and len(text) < 90 and read_date(_ISSUE.sub("", text))):
+        numbered = ISSUE_PAGE.search(text) or (sheet.number > 1 and SERIES_DAY.search(text))
+        if REFERENCE.match(text) or (numbered and len(text) < 90 and read_date(ISSUE_PAGE.sub("", text))):
             return lines
     return []
 
@@ -64,9 +69,8 @@ def _read_masthead(page: Page, text: str, sheets: list[Sheet]) -> None:
         published = [line.text for line in sheets[0].lines if line.text.startswith("(")]
         read_reference(page, [reference[0], *published])
         _take_amending_acts(page, sheets)
-    elif issue := _ISSUE.search(text):
-        rest = text.replace(issue[0], "")
-        read_masthead(page, [issue[0], *_LANGUAGE.findall(rest), _LANGUAGE.sub("", rest)])
+    else:
+        read_masthead_line(page, text)
 
 
 def _take_amending_acts(page: Page, sheets: list[Sheet]) -> None:

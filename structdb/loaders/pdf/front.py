@@ -145,7 +145,8 @@ def _extent(blocks: list[Block], headings: set[Block], body_size: float) -> list
         is_part = block in headings and ABSTRACT_PART.match(text)
         if size and (opens_body(block) or is_abstract_title(text)):
             break
-        if taken and not ends_sentence(taken[-1].lines[-1]) and len(taken[-1].lines[-1].text) > 30:  # at a column's end
+        last = taken[-1].lines[-1] if taken else None
+        if last and not ends_sentence(last) and len(last.text) > 30:  # it goes on in the next column
             if block.has_size(size) and not KEYWORDS.match(text) and block not in headings:
                 taken.append(block)
                 continue

@@ -8,7 +8,6 @@ from structdb.loaders.pdf.margins import take
 from structdb.loaders.pdf.outline import CAPTION
 from structdb.loaders.pdf.sheets import Box, Sheet, TextLine, unmarked
 
-
 Row = list[list[TextLine]]  # each cell's lines
 
 
