@@ -80,6 +80,7 @@ class FactReader:
         day, year = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|er|\.)?", r"(?P<year>[12][0-9]{3})(?![0-9])"
         not_amount = r"(?![0-9]|[.,][0-9]| ?%)"
         not_measured = rf"(?![/%]| %| [0-9]| {any_of('measure')}\b)"
+        half = rf"(?P<half>{numbers.and_a_half})?"
         # What one pattern has read is hidden from those after it.
         self._patterns = [
             (re.compile(pattern, re.IGNORECASE), read)
@@ -110,7 +111,10 @@ class FactReader:
                     rf"(?P<figures>{FIGURES})(?:st|nd|rd|th)?(?: ?(?P<scale>{scale})(?!\w))?{unit}",
                     self._figures,
                 ),
-                (rf"\b(?:(?P<currency>{currency}) )?(?P<words>{numbers.in_words})\b{unit}", self._words),
+                (
+                    rf"\b(?:(?P<currency>{currency}) )?(?P<words>{numbers.in_words})\b{half}{unit}",
+                    self._words,
+                ),
             )
         ]
 
@@ -189,7 +193,8 @@ class FactReader:
             unit or self._numbers.is_surely_number(text)
         )
         before = (Fact(*match.span(), Meaning("number", Decimal(value)), False) for value in others)
-        return [*before, Fact(*match.span(), Meaning("number", Decimal(last), unit), bool(is_certain))]
+        value = last + Decimal("0.5" if match["half"] else 0)
+        return [*before, Fact(*match.span(), Meaning("number", value, unit), bool(is_certain))]
 
     def _unit(self, match: re.Match[str]) -> str:
         written = match["currency"] or match["unit"]

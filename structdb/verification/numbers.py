@@ -30,6 +30,7 @@ class Numbers:
         self.values = _by_word(table.get("cardinals", "")) | self.scales | self.ordinals
         self.also_other_words = frozenset(table.get("also_other_words", "").split())
         self.vague = frozenset(table.get("vague", "").split())  # "a year" may mean each year
+        self.and_a_half: str = table.get("and_a_half", "(?!)")
         self.units: dict[str, str] = table.get("units", {})  # a pattern for each
         self.short_scales = _by_word(table.get("short_scales", ""))
         word, scale = alternatives(self.values), alternatives(self.scales)

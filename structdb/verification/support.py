@@ -158,7 +158,7 @@ class SourceIndex:
         if best >= _QUOTED and len(_WORD.findall(sentence)) >= _QUOTED_WORDS:
             return quoted
         is_bare = fact.meaning.kind == "number" and not fact.meaning.unit
-        least = best * (_RELEVANT if is_bare else _RELEVANT_TO_SPECIFIC)
+        least = max(best * _RELEVANT, _LEAST_GAIN) if is_bare else best * _RELEVANT_TO_SPECIFIC
         paragraph, lead_in = self._document.sentences.paragraph, self._document.paragraphs.lead_in
         own = paragraph[chosen]
         is_near = np.isin(paragraph, [*own, *lead_in[own]]) | np.isin(lead_in[paragraph], own)

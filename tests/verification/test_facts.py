@@ -33,6 +33,7 @@ def read(text, language="en"):
         ("en", ["1,125 %", "1.125%"], Decimal("1.125"), "%"),
         ("en", ["two hundred and fifty", "250"], 250, ""),
         ("en", ["twenty-four hours", "a 24-hour limit"], 24, "hour"),
+        ("en", ["two and a half years", "2.5 years"], Decimal("2.5"), "year"),
         ("en", ["a five-year term", "five calendar years"], 5, "year"),
         ("en", ["r = −0.30", "(-.3)"], Decimal("-0.3"), ""),
         (
