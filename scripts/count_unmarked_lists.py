@@ -89,8 +89,8 @@ def main() -> None:
     options = parser.parse_args()
     warnings.simplefilter("ignore", structdb.errors.Note)
     store = structdb.open(options.db)
-    # `learned` differs from `pretrained` only in its model, and `bert-kmeans` needs an encoder.
-    names = [name for name, method in all_methods().items() if name != "learned" and not method.embedding]
+    # `learned` differs from `pretrained` only in its model, and the rest need an encoder or a topic.
+    names = [n for n, m in all_methods().items() if not (n == "learned" or m.embedding or m.reads_topic)]
     chosen = summarizers(names, Budget(), store.train("structextsum", limit=100), None, explain=False)
     with store.database.reading() as db:
         entries = catalog.entries(db, catalog.Filter(kind="act"))[:: options.every]

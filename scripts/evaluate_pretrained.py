@@ -122,7 +122,7 @@ def main() -> None:
     untrained = [
         m.name
         for m in all_methods().values()
-        if not (m.train or m.shipped or m.reads_reference or m.name in BASELINES)
+        if not (m.train or m.shipped or m.reads_reference or m.reads_topic or m.name in BASELINES)
         and (options.bert or not m.embedding)
     ]
     for name, replaced in ABLATIONS.items():

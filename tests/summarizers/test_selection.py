@@ -49,7 +49,9 @@ def test_short_sentences_only_make_up_a_readers_k():
     assert taken([2, 4, 1], [2, 1, 3], Budget(sentences=2), cut=True)[0] == [1]
 
 
-@pytest.mark.parametrize("name", [n for n, m in all_methods().items() if not (m.train or m.embedding)])
+@pytest.mark.parametrize(
+    "name", [n for n, m in all_methods().items() if not (m.train or m.embedding or m.reads_topic)]
+)
 @pytest.mark.parametrize("budget", [Budget(sentences=2), Budget(sentences=5), Budget(words=40)], ids=str)
 @pytest.mark.parametrize("cut", [False, True])
 def test_no_method_gives_the_same_sentence_twice(name, budget, cut):
