@@ -37,7 +37,7 @@ def _given(targets: Paths | None, text: str | Iterable[str] | None) -> list[str]
     from structdb.reading.targets import Text
 
     if (targets is None) == (text is None):
-        raise UsageError("Give either files or stored keys, or `text`.")
+        raise UsageError("Give either targets, which are files or stored keys, or `text`.")
     texts = [] if text is None else [text] if isinstance(text, str) else list(text)
     for index, one in enumerate(texts):
         if not isinstance(one, str):

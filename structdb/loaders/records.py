@@ -139,7 +139,7 @@ def _text_and_summary(record: Record, source: Source, language: str | None) -> D
         given = " (sentences as given)" * _has_given_sentences(sections)
         if given and not all(map(str.strip, _strings(record[text_field], text_field))):
             given = " (sentences as given, without the blank ones)"
-        key = f'"{key_field}"' if key_field else "the row's number" if source.row_key else "a hash"
+        key = f'"{key_field}"' if key_field else "the row's index" if source.row_key else "a hash"
         document.read_as = f'"{text_field}" as the text{given}, {summaries_read_as}, {key} as the key'
     return document
 
