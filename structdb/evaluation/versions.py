@@ -11,6 +11,8 @@ from structdb.metrics.plan import Plan
 from structdb.store.runs import OWN
 from structdb.summarizers.registry import Method
 
+_MOST_NAMED = 4  # an ablation would make a signature of several lines
+
 
 class Versions:
     """Whatever has no version gets a random one, which no later run can match."""
@@ -49,6 +51,8 @@ class Versions:
     def signature_end(self) -> str:
         """The user's methods and measures, and the models that measure. The release settles the others."""
         named = [f"{m.name}@{self._own(m)}" for m in self._config.chosen if not m.is_builtin]
+        if len(named) > _MOST_NAMED:
+            named = [f"{len(named)}-methods@{short_hash(named)}"]
         named += [
             self._measures[m.name] for m in self._config.other_measures if m.function or m.identify_model
         ]
