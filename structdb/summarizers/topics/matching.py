@@ -65,7 +65,9 @@ def titled_section(view: DocumentView) -> np.ndarray:
 
 def topic_words(topic: str, language: str) -> dict[str, str]:
     """Each distinct stem of a topic, with its word. Stop words are left out."""
-    vocabulary, tokens, _, _ = tokenize([normalize(topic)], language)
+    if not (text := normalize(topic)):
+        return {}
+    vocabulary, tokens, _, _ = tokenize([text], language)
     words, _ = ragged.gather(vocabulary.parts, vocabulary.part_starts, tokens)
     return {vocabulary.stem[word]: vocabulary.lower[word] for word in words[~vocabulary.is_stopword[words]]}
 
