@@ -14,6 +14,7 @@ import os
 import quopri
 import random
 import re
+import runpy
 import signal
 import sys
 import tarfile
@@ -47,12 +48,14 @@ READERS = (
     "word",
     "web-archive",
     "judgment",
+    "pdf",
 )
 CORPUS_FOLDERS = ("plos", "jats", "eurlex/acts", "eurlex/summaries", "eurlex/judgments")
 OWN_SEEDS = {  # in the corpus
     "formex": "formex/5* formex/document_1.xml formex/62013* twins/31998L0027/*.fmx4",
     "tei": "tei/*",
     "pubmed": "other-publishers/karger*",
+    "pdf": "pdf/articles/10.1097*.pdf",
     "judgment": "other-languages/62013* eurlex/judgments/62017*",
 }
 MIME_HEAD = (
@@ -172,8 +175,16 @@ def collect_seeds(corpus: Path | None) -> dict[str, list[Seed]]:
     seeds["web-archive"] = [
         ("a.mhtml", MIME_HEAD + quopri.encodestring(page)) for _, page in seeds["act-html"]
     ]
+    seeds["pdf"] += made_pdfs()
     seeds["archives"] = archives(dict([*seeds["jats"][:2], *seeds["jsonl"][:1]]))
     return seeds
+
+
+def made_pdfs() -> list[Seed]:
+    """The tests' own. They are not compressed, so a mutation reaches their text and positions."""
+    made = runpy.run_path(str(EXAMPLES.with_name("tests") / "loaders/pdf/typesetting.py"))
+    pages = [[*made["regulation"](), made["annex"]()], made["paper"]()]
+    return [("a.pdf", made["pdf"](*each)) for each in pages] * 4
 
 
 def as_text(page: bytes) -> bytes:

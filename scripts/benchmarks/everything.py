@@ -8,7 +8,7 @@ from pathlib import Path
 from common import parser
 
 NAMES = ["load", "acts", "pipeline", "summarizers", "cold_start", "metrics", "rouge", "export", "scale"]
-NAMES += ["commands", "viewer"]
+NAMES += ["commands", "viewer", "pdf"]
 
 
 def main() -> int:

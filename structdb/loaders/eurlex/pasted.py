@@ -7,6 +7,7 @@ from structdb.loaders.eurlex.header import (
     ISSUE_PAGE,
     REFERENCE,
     SERIES_DAY,
+    has_header,
     read_masthead_line,
     read_reference,
 )
@@ -31,7 +32,8 @@ def drop_running_heads(text: str, page: Page) -> str | None:
     lines = [" ".join(line.split()) for line in _SPLIT_CALL.sub(r"(\1)", text).splitlines()]
     lines = list(filter(None, lines))
     spans = _heads(lines)
-    if not spans:
+    # One masthead with a line for each cell is what a web page gives too, and `read_header` knows it.
+    if not spans or (len(spans) == 1 and has_header(lines[:20])):
         return None
     first = " ".join(lines[spans[0]])
     if reference := REFERENCE.search(first):
@@ -59,9 +61,9 @@ def drop_running_heads(text: str, page: Page) -> str | None:
 def _heads(lines: list[str]) -> list[slice]:
     """A head has the issue's date and a page's number, on one line or on a few short ones."""
     days = {
-        at: day[0]
+        at: found[0]
         for at, line in enumerate(lines)
-        if len(line) < _LONGEST_HEAD and (day := _DAY.search(line))
+        if len(line) < _LONGEST_HEAD and (found := _DAY.search(line))
     }
     spans = []
     for at, day in days.items():
@@ -90,7 +92,8 @@ def _masthead_start(lines: list[str], at: int) -> int:
 def drop_page_notes(text: str, words: Words, page: Page) -> tuple[str, int]:
     """The text without page marks, and without the notes that were called and cite the Official Journal."""
     journal = re.compile(rf"(?:^|[ (])(?:{'|'.join(map(re.escape, words.listed('journal')))})[ ,]")
-    lines, kept = text.split("\n"), []
+    lines = text.split("\n")
+    kept: list[str] = []
     called: set[str] = set()
     at = count = last = 0  # `last` is the number of the note right above
 

@@ -53,7 +53,7 @@ def looks_like_act(text: str) -> bool:
 def read_text(page: Page, text: str, language: str | None) -> None:
     """Fill a page from text, leaving out its header and footnotes."""
     page.leave_out_rows()  # a legacy page is read anew from its text, in which they have no place
-    width = wrapped_at(text, WIDEST_JOURNAL_LINE)
+    width = wrapped_at(text, WIDEST_JOURNAL_LINE, wider_share=0.15)  # a viewer copies a table as one line
     paged = drop_running_heads(text.replace("\xad\n", ""), page) if width else None
     if paged:
         page.language = choose_language(page, paged, language)
@@ -79,7 +79,7 @@ def read_text(page: Page, text: str, language: str | None) -> None:
     if count := banner_length(lines):
         page.leave_out("page header", " ".join(lines[:count]))
         del lines[:count]
-    lines = unwrap(lines, width, words) if width else join_cited_headings(lines, words)
+    lines = unwrap(lines, width, words, bool(paged)) if width else join_cited_headings(lines, words)
     if " |" in text:
         lines = _without_tables(lines, page)
     if not notes:

@@ -6,11 +6,13 @@ from structdb.loaders.eurlex.lists import LABEL
 from structdb.loaders.eurlex.words import HEADING_KINDS, Words
 from structdb.loaders.wrapping import WIDEST_WRAP, is_closed, is_full, wrap_width
 
+_NARROWEST_COLUMN = 55  # characters
 
-def wrapped_at(text: str, widest: int = WIDEST_WRAP) -> int | None:
+
+def wrapped_at(text: str, widest: int = WIDEST_WRAP, wider_share: float = 0.02) -> int | None:
     """The width of the lines. Short ones alone show nothing, as a table's cells are short too."""
     lines = text.splitlines()
-    if 50 * sum(size for size in map(len, lines) if size > widest) > len(text):
+    if sum(size for size in map(len, lines) if size > widest) > wider_share * len(text):
         return None
     lines = [" ".join(line.split()) for line in lines]
     mid_sentence = sum(
@@ -20,10 +22,13 @@ def wrapped_at(text: str, widest: int = WIDEST_WRAP) -> int | None:
     return wrap_width(lines, widest) if 20 * mid_sentence > len(lines) else None
 
 
-def unwrap(lines: list[str], width: int, words: Words) -> list[str]:
+def unwrap(lines: list[str], width: int, words: Words, has_columns: bool = False) -> list[str]:
+    """With `has_columns`, some pages may be narrower than `width`."""
     paragraphs: list[list[str]] = []
-    for line in lines:
-        if paragraphs and _continues(paragraphs[-1][-1], line, width, words):
+    for at, line in enumerate(lines):
+        near = sorted(map(len, lines[max(at - 15, 0) : at + 15])) if has_columns else [width]
+        own = min(width, max(near[len(near) * 4 // 5], _NARROWEST_COLUMN))
+        if paragraphs and _continues(paragraphs[-1][-1], line, own, words):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
@@ -52,7 +57,7 @@ def _continues(previous: str, line: str, width: int, words: Words) -> bool:
         return False
     heading = words.heading(line)
     if heading and not heading.name and not heading.label.endswith("."):
-        return False
+        return heading.kind == "annex" and not heading.label.isupper() and previous[-1].islower()
     labelled = LABEL.match(line) is not None
     if previous[-1] in ",;" and (words.citation.match(line) or words.whereas.match(line)):
         return False

@@ -23,8 +23,13 @@ def read_body(
     """The headings that have text under them, and whole paragraphs."""
     kept: list[Block] = []
     waiting: list[Block] = []
+    caption: Block | None = None
     section_size = size  # some journals set their methods smaller
     for block in blocks:
+        if caption and _is_under(caption, block, reach=1.5):  # the rest of it
+            caption = block
+            count_out(left_out, "figures", [block])
+            continue
         if block in levels:
             waiting.append(block)
             continue
@@ -32,6 +37,7 @@ def read_body(
             section_size = block.size if len(block.lines) > 2 and block.size > 0.8 * size else size
         last = kept[-1] if kept else None
         if reason := _why_not_prose(block, last, (size, section_size)):
+            caption = block if CAPTION.match(block.opening) else None
             count_out(left_out, reason, [block])
         elif last and _resumes(last, block) and (not waiting or starts_small(block.lines[0])):
             count_out(left_out, "figures", waiting)  # bold words in a chart, in mid-sentence
@@ -90,9 +96,9 @@ def _why_not_prose(block: Block, last: Block | None, sizes: tuple[float, float])
     return None if long and flows else "tables"
 
 
-def _is_under(block: Block, following: Block) -> bool:
+def _is_under(block: Block, following: Block, reach: float = 3) -> bool:
     above, line = block.lines[-1], following.lines[0]
-    return line.page == above.page and 0 < line.y - above.y < 3 * line.size and line.overlaps(above)
+    return line.page == above.page and 0 < line.y - above.y < reach * line.size and line.overlaps(above)
 
 
 def _resumes(block: Block, following: Block) -> bool:

@@ -14,6 +14,7 @@ from structdb.loaders.pdf.characters import Characters, turned
 from structdb.loaders.pdf.sheets import Box, Sheet
 
 MAX_PAGES = 5000
+MAX_CHARACTERS, MAX_ON_PAGE = 30_000_000, 200_000
 _MOST_OBJECTS = 5000  # on a page, that are searched for rules; a map has many more
 _THICKEST_RULE, _SHORTEST_RULE = 2.5, 6
 _LARGEST_LOGO = 200
@@ -25,7 +26,12 @@ def extract(data: bytes) -> tuple[list[Sheet], str]:
     with _PDFIUM, closing(_open(data)) as pdf:
         if len(pdf) > MAX_PAGES:
             raise BadInput(f"a PDF of {len(pdf):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
-        sheets = [_sheet(pdf, number) for number in range(1, len(pdf) + 1)]
+        sheets, characters = [], 0
+        for number in range(1, len(pdf) + 1):
+            sheets.append(sheet := _sheet(pdf, number))
+            characters += sum(len(line.text) for line in sheet.lines) + sum(map(len, sheet.sideways))
+            if characters > MAX_CHARACTERS:
+                raise BadInput(f"a PDF with more than {MAX_CHARACTERS:,} characters, the limit. Split it.")
         try:
             return sheets, pdf.get_metadata_value("Title")
         except UnicodeDecodeError:
@@ -60,6 +66,10 @@ def _open(data: bytes) -> pdfium.PdfDocument:
 def _sheet(pdf: pdfium.PdfDocument, number: int) -> Sheet:
     try:
         with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
+            if raw.FPDFText_CountChars(text) > MAX_ON_PAGE:
+                raise BadInput(
+                    f"page {number} has more than {MAX_ON_PAGE:,} characters, the limit. Remove it."
+                )
             sheet, characters = Sheet(number), Characters(text.raw, number)
             _read_drawings(page.raw, sheet, characters.turns)
             characters.read(sheet)

@@ -35,6 +35,14 @@ def test_too_many_pages_are_refused():
         load(*[Paper()] * (MAX_PAGES + 1))
 
 
+def test_a_page_with_too_much_text_is_refused():
+    page = Paper()
+    for row in range(210):
+        page.put(f"{row} bees " * 125, 10, 10 + 3 * row, size=0.9)
+    with pytest.raises(BadInput, match="page 1 has more than 200,000 characters"):
+        load(page)
+
+
 def test_pages_without_text_are_counted_and_named_but_blank_ones_are_not():
     with pytest.warns(Note, match=r"2 of 5 pages had no readable text.*: 4–5\."):
         act = load(*regulation(), Paper(), Paper().picture(), journal_page(5).picture())

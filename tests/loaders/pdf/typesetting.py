@@ -5,6 +5,8 @@ import textwrap
 
 _FONTS = {"plain": "Courier", "bold": "Courier-Bold", "italic": "Courier-Oblique"}
 WIDTH, HEIGHT = 600, 840
+ABSTRACT = "We counted the bees on forty farms, and found that hedges double their number."
+FILLER = "The farms lay in one valley, and all of them grew the same crops in that year."
 
 
 class Paper:
@@ -108,3 +110,34 @@ def annex():
     for y, year, colour in ((214, "Year", "Colour"), (234, "2099", "Green"), (254, "2100", "Blue")):
         page.put(year, 70, y).put(colour, 310, y)
     return page.rule(300, 200, 300, 260)
+
+
+def _paper_page(number):
+    return Paper(right=290).put("Journal of Hives 12 (2099)", 60, 40, 8).put(str(number), 300, 810, 8)
+
+
+def paper():
+    """An article of two pages."""
+    first = (
+        _paper_page(1)
+        .column(60, 540, 80)
+        .text("Journal of Hives", 22)
+        .text("Hedges and the bees of farms", 18, "bold")
+    )
+    first.text("A. Writer^{1} and B. Writer^{2}").text("https://doi.org/10.9999/hives.12", 8)
+    first.text("Abstract", font="bold").text(ABSTRACT, 9).text("Keywords: bees; hedges", 9)
+    first.column(60, 290, 300).text("1. Introduction", 12, "bold").text(
+        "Bees are in decline.^{1,2} " + FILLER
+    )
+    first.text("2. Methods", 12, "bold").text("2.1. Farms", font="italic").text(FILLER)
+    first.column(310, 540, 300).text(
+        "We walked along each of the hedges and\ncounted the bees that we saw on every"
+    )
+    second = (
+        _paper_page(2)
+        .text("Figure 1. The valley and the farms that lie in it.")
+        .text("flower within 2 m^{2}.")
+    )
+    second.text("3. Results", 12, "bold").text("Farms with hedges had twice as many bees as the others.")
+    second.text("References", 12, "bold").text("1. Writer A. The bees of the valley. Hives 2098; 11: 1-9.")
+    return [first, second]
