@@ -48,8 +48,9 @@ def commands(group: click.Group = cli, parent: click.Context | None = None) -> s
 
 def api() -> str:
     functions = {
-        f"structdb.{name}": getattr(structdb, name)
-        for name in ("open", "summarize", "rouge", "metric", "method", "regression", "variant", "measure")
+        f"structdb.{name}": function
+        for name, function in inspect.getmembers(structdb, inspect.isfunction)
+        if function.__module__.startswith("structdb.")
     }
     functions |= {
         f"store.{n}": f for n, f in inspect.getmembers(structdb.Store, inspect.isfunction) if n[0] != "_"

@@ -1,4 +1,4 @@
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 # The newest revision in migrations/.
 SCHEMA_REVISION = "0004"
 # Raise it with any change to sentences, tokens, stems or stop words.
