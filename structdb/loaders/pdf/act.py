@@ -10,7 +10,7 @@ from structdb.loaders.eurlex import lines as roles
 from structdb.loaders.eurlex import looks_like_act
 from structdb.loaders.eurlex.act import choose_language, make_document
 from structdb.loaders.eurlex.celex import find_celex
-from structdb.loaders.eurlex.footnotes import drop_calls
+from structdb.loaders.eurlex.footnotes import drop_calls, drop_notes
 from structdb.loaders.eurlex.header import banner_length
 from structdb.loaders.eurlex.lines import Line, Page
 from structdb.loaders.eurlex.lists import LABEL, OPENING_QUOTES
@@ -28,6 +28,7 @@ from structdb.text.normalize import normalize
 _CALL = re.compile(rf" ?\( ?{RAISED}[\d* ]{{1,5}}[A-Za-z]?{LOWERED} ?\)")
 _BARE_CALL = re.compile(rf" ?{RAISED}(\d{{1,3}}){LOWERED}")  # in a proposal
 _BARE_NUMBER = re.compile(r"\d{1,3}(?= [A-ZÀ-ÞΑ-ΩА-Я])")
+_GLUED_LABEL = re.compile(r"^[‘“«„]?\((?:\d{1,3}|[a-z]{1,2}|[ivx]{3,6})\)(?=[^\W\d]{2}|[‘“«„])")
 _WORD = re.compile(r"[^\W\d]{3}")
 _LONGEST_HEADING = 250
 
@@ -52,9 +53,7 @@ def read_act(sheets: list[Sheet], filename: str, language: str | None) -> Docume
     page.language = choose_language(page, unmarked(" ".join(texts[:3000])), language)
     words, hyphens = words_for(page.language), Hyphens(texts, BREAK)
     blocks = _paragraphs(read_blocks(sheets), words)
-    whole = "\n".join(hyphens.join(line.text for line in block.lines) for block in blocks)
-    paragraphs = map(normalize, _without_calls(whole, notes, words, page).split("\n"))
-    found = [(block, text) for block, text in zip(blocks, paragraphs, strict=False) if text]
+    found = _texts(blocks, hyphens, notes, words, page)
     banner = banner_length([text for _, text in found[:6]])
     page.leave_out("page header", " ".join(text for _, text in found[:banner]))
     found = _without_debris(found[banner:], page)
@@ -112,10 +111,26 @@ def _paragraphs(blocks: list[Block], words: Words) -> list[Block]:
     return joined((part for block in blocks for part in parts(block)), continues)
 
 
+def _texts(
+    blocks: list[Block], hyphens: Hyphens, notes: list[str], words: Words, page: Page
+) -> list[tuple[Block, str]]:
+    """Each paragraph that is no note, with its text."""
+    texts = [_GLUED_LABEL.sub(r"\g<0> ", hyphens.join(line.text for line in block.lines)) for block in blocks]
+    if not notes:  # a printed web page has them at its end, in the type of the text
+        shown = [normalize(unmarked(text)) or "-" for text in texts]
+        kept = set(drop_notes(shown, words, Page())[0])
+        notes = [text for text in shown if text not in kept and text.startswith("(")]
+        page.leave_out("footnotes", " ".join(notes))
+        gone = set(notes)
+        texts = ["" if plain in gone else text for plain, text in zip(shown, texts, strict=True)]
+    texts = _without_calls("\n".join(texts), notes, words, page).split("\n")
+    return [(block, text) for block, text in zip(blocks, map(normalize, texts), strict=True) if text]
+
+
 def _without_calls(text: str, notes: list[str], words: Words, page: Page) -> str:
     text, calls = _CALL.subn("", text)
     page.left_out["footnotes"] += calls
-    if not calls and any(note.startswith("(") for note in notes):  # older fonts have raised figures
+    if not calls and any(note.startswith("(") for note in notes):  # the figures need not be raised
         return drop_calls(unmarked(text), len(notes), words, page)
     numbers = {note.partition(" ")[0] for note in notes}
     text = _BARE_CALL.sub(lambda call: "" if call[1] in numbers else call[0], text)

@@ -1,6 +1,7 @@
 """What an act's PDF says about itself: the masthead, or the cover of a consolidation or a proposal."""
 
 import re
+from itertools import groupby, islice
 
 from structdb.loaders.dates import read_date
 from structdb.loaders.eurlex.header import (
@@ -19,6 +20,7 @@ FILE_NUMBER = re.compile(r"\d{4}/\d{3,4} ?\([A-Z]{3}\)")  # of a legislative pro
 _LANGUAGE = re.compile("[A-Z]{2}")
 _COMMISSION = re.compile(r"(?:COM|KOM)\((\d{4})\) ?(\d{1,4}) \w")
 _MASTHEAD_HEIGHT = 70
+_FULLEST_COVER = 20  # lines under the numbers
 
 
 def _top_rows(sheet: Sheet) -> list[list[TextLine]]:
@@ -91,17 +93,24 @@ def take_proposal_cover(page: Page, cover: Sheet) -> bool:
     if not number:
         return False
     lines = sorted(cover.lines, key=lambda line: line.y)
-    last = max(at for at, o in enumerate(lines) if _COMMISSION.match(o.text) or FILE_NUMBER.match(o.text))
+    numbers = (
+        at for at, o in enumerate(lines[:15]) if _COMMISSION.match(o.text) or FILE_NUMBER.match(o.text)
+    )
+    last = max(numbers, default=0)
     head, rest = lines[: last + 1], lines[last + 1 :]
     codes = [line for line in lines if all(map(_LANGUAGE.fullmatch, line.text.split()))]
     if codes:
         set_language(page, codes[0].text)
     page.published_on = read_date(_text(head))
     title = [line for line in rest if line not in codes and "{" not in line.text]
+    is_whole_page = len(rest) < _FULLEST_COVER
+    if not is_whole_page:  # "Proposal for a", the kind of act in capitals, its subject, and then the text
+        parts = (list(part) for _, part in groupby(title, lambda line: line.text.isupper()))
+        title = [line for part in islice(parts, 3) for line in part][:_FULLEST_COVER]
     page.title = _text(title)
     # The annexes are a file of their own under the same number, with a heading above the title.
     if FILE_NUMBER.match(head[-1].text) and not page.title.partition(" ")[0].isupper():
         page.celex = f"5{number[1]}PC{int(number[2]):04d}"
     take(cover, title)
-    page.leave_out("page header", take(cover, cover.lines))
+    page.leave_out("page header", take(cover, cover.lines if is_whole_page else head))
     return True

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from structdb.loaders.eurlex.lists import LABEL
-from structdb.loaders.pdf.sheets import BREAK, SUPERSCRIPT, Box, Sheet, TextLine, unmarked
+from structdb.loaders.pdf.sheets import BREAK, RAISED, SUPERSCRIPT, Box, Sheet, TextLine, unmarked
 from structdb.loaders.wrapping import is_closed
 from structdb.text.normalize import normalize
 
@@ -185,7 +185,9 @@ def _opens_paragraph(block: Block, line: TextLine) -> bool:
 def _has_room(line: TextLine, following: TextLine, margin: float) -> bool:
     """Whether the next line's first words would have fitted. Two may be tied, as in "Article 5"."""
     word, _, rest = following.text.partition(" ")
-    length = len(word) + (len(rest.partition(" ")[0]) + 1 if len(word) < 3 or rest[:1].isdigit() else 0)
+    length = len(word) + (
+        len(rest.partition(" ")[0]) + 1 if len(word) < 3 or rest.lstrip("(" + RAISED)[:1].isdigit() else 0
+    )
     return margin - line.right > (0.55 * length + 1) * following.size
 
 

@@ -110,6 +110,15 @@ def test_a_proposal_has_its_number_its_memorandum_and_its_articles():
     assert [(a.label, a.title) for a in sections(act, "article")] == [("Article 1", "Subject matter")]
 
 
+def test_text_on_the_page_of_a_proposals_cover_is_kept():
+    page = Paper().text("COM(2099) 14 final").text("2099/0003 (COD)").heading("Proposal for a")
+    page.heading("COUNCIL DECISION").heading("on hives").heading("EXPLANATORY MEMORANDUM")
+    for number in range(20):
+        page.text(f"The keepers of region {number} have asked for it.")
+    act = load(page)
+    assert (act.title, len(paragraphs(act))) == ("Proposal for a COUNCIL DECISION on hives", 20)
+
+
 def test_a_consolidation_has_its_own_key():
     page = Paper().put("02099R0007 — EN — 01.06.2099 — 001.001 — 1", 280, 40)
     page.heading("COMMISSION REGULATION (EU) 2099/7").heading("Article 1").text(
