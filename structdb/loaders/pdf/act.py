@@ -192,8 +192,8 @@ def _with_roles(
             signed_on = number
         elif bold and text.isupper() and ((is_proposal and not at) or 0 < signed_on < number):
             role, signed_on = roles.ATTACHMENT, 0
-        elif not begun and at and text.isupper() and _is_bold(found[at - 1][0]) and not _is_bold(block):
-            role = roles.TEXT  # the title has ended, though no comma marks the enacting institution
+        elif not begun and at and _ends_title(found[at - 1][0], block):
+            role = roles.TEXT
         elif bold and named:
             role = roles.NAME
         elif bold and text[0] not in OPENING_QUOTES and not signed_on:
@@ -217,6 +217,12 @@ def _counted_label(found: list[tuple[Block, str]], at: int) -> str:
         return ""
     near = (_BARE_NUMBER.match(text) for _, text in found[max(at - 1, 0) : at + 2])
     return own[0] if any(other and abs(int(other[0]) - int(own[0])) == 1 for other in near) else ""
+
+
+def _ends_title(above: Block, block: Block) -> bool:
+    """A new page does, and so do the plain capitals that name the enacting institution."""
+    enacts = block.opening.isupper() and _is_bold(above) and not _is_bold(block)
+    return enacts or block.lines[0].page > above.lines[-1].page
 
 
 def _is_bold(block: Block) -> bool:

@@ -37,7 +37,7 @@ def read_pdf(source: Source, language: str | None) -> Document:
         document.left_out["pages without text"] = len(unread)
         warnings.warn(
             f"{source.name}: {len(unread)} of {len(sheets)} pages had no readable text, "
-            f"and what they show is left out: {_ranges(unread)}.",
+            f"and anything on them is left out: {_ranges(unread)}.",
             Note,
             stacklevel=2,
         )
@@ -64,8 +64,8 @@ def _as_text(sheets: list[Sheet]) -> str:
 
 
 def _empty_unreadable(sheets: list[Sheet]) -> list[int]:
-    """The numbers of the pages that are pictures or gibberish. The PDF is refused if most are."""
-    scanned, garbled, blank = [], [], 0
+    """The numbers of the pages without text. The PDF is refused if most are pictures or gibberish."""
+    scanned, garbled, blank = [], [], []
     for sheet in sheets:
         text = "".join(line.text for line in sheet.lines)
         if 10 * len(_NO_LETTER.findall(text)) > len(text):
@@ -73,15 +73,15 @@ def _empty_unreadable(sheets: list[Sheet]) -> list[int]:
             sheet.lines = []
         elif (len(text) < _STAMP and sheet.has_picture) or (not text and sheet.has_drawing):
             scanned.append(sheet.number)
-        elif not text:
-            blank += 1
-    if blank == len(sheets):
+        elif not text:  # or damaged: pdfium skips what it cannot decode
+            blank.append(sheet.number)
+    if len(blank) == len(sheets):
         raise BadInput("a PDF whose pages are empty. Download or save it again.")
-    if 2 * (len(scanned) + len(garbled)) > len(sheets) - blank:
+    if 2 * (len(scanned) + len(garbled)) > len(sheets) - len(blank):
         if len(garbled) > len(scanned):
             raise BadInput(f"a PDF whose fonts do not say which letters they draw. {_RECOGNISE}")
         raise BadInput(f"a scanned PDF: {len(scanned)} of its {len(sheets)} pages have no text. {_RECOGNISE}")
-    return sorted(scanned + garbled)
+    return sorted(scanned + garbled + blank)
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -43,10 +43,10 @@ def test_a_page_with_too_much_text_is_refused():
         load(page)
 
 
-def test_pages_without_text_are_counted_and_named_but_blank_ones_are_not():
-    with pytest.warns(Note, match=r"2 of 5 pages had no readable text.*: 4–5\."):
+def test_pages_without_text_are_counted_and_named():
+    with pytest.warns(Note, match=r"3 of 5 pages had no readable text.*: 3–5\."):
         act = load(*regulation(), Paper(), Paper().picture(), journal_page(5).picture())
-    assert act.left_out["pages without text"] == 2
+    assert act.left_out["pages without text"] == 3
 
 
 def test_pdfium_is_not_imported_for_other_files():
