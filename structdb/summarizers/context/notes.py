@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+import numpy as np
+
 from structdb.law.dates import dates
 from structdb.law.places import format_place
 from structdb.law.provisions import provision_ids
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.pointers import listing
 from structdb.summarizers.context.scope import scope_unit
+from structdb.summarizers.context.titles import enclosing, titled_exceptions
+from structdb.summarizers.context.wording import remark
 from structdb.text.columns import Tokenized
 
+_MOST_TITLES = 5
 _SAYS = {
     "entry_into_force": "In force from",
     "transposition": "To be transposed by",
@@ -43,6 +48,26 @@ def scope_notes(view: DocumentView, chosen: Collection[int]) -> tuple[str, ...]:
     unit = scope_unit(view)
     scope = () if unit is None or unit in chosen else (f"For its scope, see {view.path[unit]}.",)
     return (*scope, *_table_notes(view.document))
+
+
+def extract_notes(view: DocumentView, shown: Collection[int]) -> tuple[str, ...]:
+    """That an act's articles are quoted in part, and which of them are titled as exceptions."""
+    if view.document.info.kind != "act" or set(shown) >= set(np.flatnonzero(view.within("article") >= 0)):
+        return ()
+    sections, titled = view.document.sections, titled_exceptions(view)
+    outermost = [one for one in titled if set(enclosing(view, one)[1:]).isdisjoint(titled)]
+    places = [_place(view, one) for one in outermost]
+    if len(places) <= _MOST_TITLES:
+        places = [f"{place} ({sections.title[one]})" for place, one in zip(places, outermost, strict=True)]
+    listed = (remark(view.language, "titled_exceptions", places="; ".join(places)),) if places else ()
+    return (remark(view.language, "extract"), *listed)
+
+
+def _place(view: DocumentView, section: int) -> str:
+    """An article's number is enough, but each chapter counts its sections from 1."""
+    sections = view.document.sections
+    around = [section] if sections.kind[section] == "article" else enclosing(view, section)
+    return ", ".join(filter(None, sections.label[around[::-1]]))
 
 
 def _table_notes(document: Tokenized) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from structdb import ragged
 from structdb.metrics.document_view import DocumentView, once_per_view
+from structdb.summarizers.context.antecedents import antecedents
 from structdb.summarizers.context.fragments import is_fragment, is_matter
 from structdb.summarizers.context.lists import has_label, lists_of
 from structdb.summarizers.context.scope import scope_articles
@@ -51,14 +52,22 @@ def stands_alone(view: DocumentView) -> np.ndarray:
 
 @once_per_view
 def qualifies_previous(view: DocumentView) -> np.ndarray:
-    """The units that limit the one before: a rule's "However", or the authors' caveat on a finding."""
+    """The units that limit the one before: a rule's "However", a caveat, or the answer to a guess."""
     in_paragraph = np.diff(view.paragraph, prepend=-1) == 0
     if view.document.info.kind != "act":
         caveat = phrase(view.language, "caveat")
-        return in_paragraph & flags(caveat.search(text) for text in view.text)
+        contradicts = np.flatnonzero(in_paragraph & opens_with(view, "contradicts"))
+        found, supposes = flags(caveat.search(text) for text in view.text), phrase(view.language, "supposes")
+        found[contradicts] |= flags(supposes.search(view.text[unit - 1].lower()) for unit in contradicts)
+        return in_paragraph & found
     in_section = np.diff(view.section, prepend=-1) == 0
     is_subparagraph = in_section & ~has_label(view)
     return opens_with(view, "however") & (in_paragraph | is_subparagraph)
+
+
+def speculates(view: DocumentView) -> np.ndarray:
+    """The units that open with a guess, such as "It is possible that". An act has none."""
+    return opens_with(view, "speculates") & (view.document.info.kind != "act")
 
 
 def may_be_shortened(view: DocumentView, lead_in: int) -> bool:
@@ -138,6 +147,7 @@ def _passages(view: DocumentView) -> _Passages:
     after = np.where(listed & (lists.first < order), lists.first, lists.lead_in)
     refers_back = _refers_back(view)
     after = np.where(refers_back & follows, order - 1, after)
+    after = np.where(after < 0, antecedents(view), after)
     is_stranded = refers_back & ~follows & (order > 0)
     is_sound = in_sentence | ~is_fragment(view)
     quotable = is_sound & is_matter(view) & ~is_stranded

@@ -11,17 +11,20 @@ from typing import NamedTuple
 import numpy as np
 
 from structdb import ragged
-from structdb.law.provisions import article_of, provision_ids
+from structdb.law.provisions import article_of, provision_ids, section_ids
 from structdb.law.references import CrossReference, cross_references
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import qualifies_previous
+from structdb.summarizers.context.titles import DIVISIONS, enclosing, titled_exceptions
 from structdb.summarizers.context.wording import openings, phrase
 from structdb.text.language import get_language
 
 MAX_PLACES = 5
 _NEAR = 70  # characters between the words of an exception and the reference that they govern
 _SUBJECT = 12  # a reference that starts within these characters is its sentence's subject
+_OPENING = 200  # characters in which a sentence excepts something from its article or division
+_TELLING_WORD = re.compile(r"\b\w{7}")  # the start of a long word
 
 
 class Qualifier(NamedTuple):
@@ -40,25 +43,31 @@ def qualifiers(view: DocumentView, unit: int) -> list[Qualifier]:
         parts = provision_ids(view.document)[view.paragraph[unit]].split(".")
         for depth in range(len(parts)):
             found += _by_provision(view).get(".".join(parts[: depth + 1]), ())
+        for division in enclosing(view, view.within("article")[unit])[1:]:
+            found += _by_provision(view).get(_section_ids(view)[division], ())
     return [qualifier for qualifier in found if qualifier.unit != unit]
 
 
 def pointers(view: DocumentView, shown: list[int]) -> Iterator[tuple[int, str]]:
-    """Units and their marks. A pointer stands once in a section, after its rule and that rule's points."""
+    """Units and their marks. A pointer stands once in a section, after the last rule that it bears on."""
     lists, held = lists_of(view), set(shown)
-    wanted: dict[tuple[int, str], list[str]] = defaultdict(list)
-    said: set[tuple[int, str]] = set()
+    limited: dict[tuple[int, Qualifier], list[int]] = defaultdict(list)
     for unit in shown:
-        last = shown[bisect_right(shown, lists.last[unit]) - 1]
-        found = sorted({*qualifiers(view, unit), *_unnamed(view, unit)})
-        for other, kind in sorted(found, key=lambda qualifier: qualifier.kind == "Conditions"):
-            place = _place(view, other, last)
-            key = (int(view.section[unit]), place)
-            if other not in held and (key not in said or other == last + 1):
-                said.add(key)
-                wanted[last, kind].append(place)
-    for (unit, kind), places in sorted(wanted.items()):
-        yield unit, f"[{kind}: {listing(places)}]"
+        for qualifier in {*qualifiers(view, unit), *_unnamed(view, unit)}:
+            if qualifier.unit not in held:
+                limited[int(view.section[unit]), qualifier].append(unit)
+    wanted: dict[int, dict[str, str]] = defaultdict(dict)  # by unit: each place's kind
+    for (_, (other, kind)), units in sorted(limited.items()):
+        # After one point, a pointer that bears on several would seem to bear on that one alone.
+        rule = units[-1]
+        while len(units) > 1 and lists.lead_in[rule] >= 0:
+            rule = int(lists.lead_in[rule])
+        last = shown[bisect_right(shown, lists.last[rule]) - 1]
+        if (place := _place(view, other, last)) not in wanted[last] or kind == "Exceptions":
+            wanted[last][place] = kind
+    for unit, kinds in sorted(wanted.items()):
+        for kind in sorted(set(kinds.values())):
+            yield unit, f"[{kind}: {listing(place for place in kinds if kinds[place] == kind)}]"
 
 
 def listing(places: Iterable[str]) -> str:
@@ -69,17 +78,29 @@ def listing(places: Iterable[str]) -> str:
 
 def _place(view: DocumentView, qualifier: int, unit: int) -> str:
     place = view.path[qualifier]
-    return place if place != view.path[unit] else f"elsewhere in {place or 'this part'}"
+    is_own = f"{view.path[unit]}(".startswith(f"{place}(")
+    return f"elsewhere in {place or 'this part'}" if is_own else place
 
 
 def _unnamed(view: DocumentView, unit: int) -> list[Qualifier]:
     """The exceptions to a unit's article or division that give no number: "This Section shall not apply"."""
-    is_rule = view.kind[unit] != "quote" and view.document.info.kind == "act"
-    found, section = [], int(view.section[unit]) if is_rule else -1
-    while section >= 0:
-        found += _exceptions_by_section(view).get(section, ())
-        section = int(view.document.sections.parent[section])
-    return [] if unit in found else [Qualifier(other, "Exceptions") for other in found]
+    if view.kind[unit] == "quote" or view.document.info.kind != "act":
+        return []
+    around = enclosing(view, view.section[unit])
+    found = [other for section in around for other in _exceptions_by_section(view).get(section, ())]
+    if unit in found:
+        return []
+    # In one article, an exception follows its rule, unless it says that it bears on the whole.
+    return [
+        Qualifier(other, "Exceptions")
+        for other in found
+        if other > unit or view.section[other] != view.section[unit] or _names_own(view, other, "article")
+    ]
+
+
+@once_per_view
+def _section_ids(view: DocumentView) -> list[str]:
+    return section_ids(view.document)
 
 
 @once_per_view
@@ -111,9 +132,7 @@ def _by_provision(view: DocumentView) -> dict[str, list[Qualifier]]:
             if ids[row.paragraph] == target or ids[row.paragraph].startswith(f"{target}."):
                 continue
             in_article = article_of(target) == article_of(ids[row.paragraph])
-            if exception.search(text, max(row.start - _NEAR, 0), row.end + _NEAR) or (
-                in_article and exception.search(text)
-            ):
+            if _excepts_from(view, unit, row) or (in_article and exception.search(text)):
                 found[target].append(Qualifier(unit, "Exceptions"))
             elif in_article and (
                 threshold.search(text, max(row.start - _NEAR, 0), row.start)
@@ -123,23 +142,57 @@ def _by_provision(view: DocumentView) -> dict[str, list[Qualifier]]:
     return found
 
 
+def _excepts_from(view: DocumentView, unit: int, row: CrossReference) -> bool:
+    """By the words around a reference, by the lead-in of a point that opens with it, or by its article's title."""
+    exception, text = phrase(view.language, "exception"), view.document.sentences.text[row.sentence].lower()
+    before, after = max(row.start - _NEAR, 0), row.end + _NEAR
+    if phrase(view.language, "mentions").search(text, before, row.start):
+        # "A species referred to in Article 16, …" only borrows a term.
+        return bool(exception.search(text[before : row.end] + text[row.end : after].partition(",")[0]))
+    lead_in = lists_of(view).lead_in[unit]
+    return bool(
+        exception.search(text, before, after)
+        or (lead_in >= 0 and row.start < _SUBJECT and exception.search(view.text[lead_in].lower()))
+        or view.within("article")[unit] in titled_exceptions(view)
+    )
+
+
 @once_per_view
 def _exceptions_by_section(view: DocumentView) -> dict[int, list[int]]:
     exception, found = phrase(view.language, "exception"), defaultdict(list)
     naming = {qualifier.unit for named in _by_provision(view).values() for qualifier in named}
-    for unit in np.flatnonzero(_is_enacted(view) & ~qualifies_previous(view)).tolist():
-        if unit not in naming and lists_of(view).lead_in[unit] < 0 and exception.search(openings(view)[unit]):
-            found[_division_named(view, unit)].append(unit)
+    for unit in np.flatnonzero(_is_enacted(view) & (lists_of(view).lead_in < 0)).tolist():
+        if not exception.search(view.text[unit][:_OPENING].lower()):
+            continue
+        if (division := _division_named(view, unit)) >= 0:
+            found[division].append(unit)
+        elif unit not in naming and not qualifies_previous(view)[unit] and exception.search(openings(view)[unit]):
+            found[int(view.section[unit])].append(unit)
+    for article, unit in _excepted_by_title(view):
+        found[article].append(unit)
     return found
 
 
+def _excepted_by_title(view: DocumentView) -> Iterator[tuple[int, int]]:
+    """Each article that "Derogations from…" follows with a word of its title, and where those start."""
+    articles, titles = view.within("article"), view.document.sections.title
+    for first in ragged.run_starts(articles)[1:-1].tolist():
+        if articles[first] in titled_exceptions(view) and (earlier := int(articles[first - 1])) >= 0:
+            own, other = (_TELLING_WORD.findall((titles[one] or "").lower()) for one in (articles[first], earlier))
+            if earlier not in titled_exceptions(view) and not set(own).isdisjoint(other):
+                yield earlier, first
+
+
 def _division_named(view: DocumentView, unit: int) -> int:
-    """The chapter or section that a unit calls "this" one; else the unit's own article."""
-    words = get_language(view.language).data.get("references", {})
+    """The chapter or section that a unit calls "this" one; else -1."""
+    named = (int(view.within(kind)[unit]) for kind in reversed(DIVISIONS) if _names_own(view, unit, kind))
+    return next((division for division in named if division >= 0), -1)
+
+
+def _names_own(view: DocumentView, unit: int, kind: str) -> bool:
+    data = get_language(view.language).data
+    words = data.get("references", {})
     this = "|".join(words.get("this", "(?!)").split())
-    for kind in ("section", "chapter", "title"):
-        name = "|".join(words.get(kind, "(?!)").split())
-        is_named = re.search(rf"\b(?:{this}) (?:{name})\b", openings(view)[unit])
-        if is_named and (division := view.within(kind)[unit]) >= 0:
-            return int(division)
-    return int(view.section[unit])
+    names = [*words.get(kind, "(?!)").split(), *(re.escape(n.lower()) for n in data["acts"].get(kind, ()))]
+    name = "|".join(names)
+    return bool(re.search(rf"\b(?:{this}) (?:{name})\b", openings(view)[unit]))

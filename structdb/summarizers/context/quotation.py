@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
@@ -13,6 +13,8 @@ from structdb.summarizers.context.amendments import recounts_old_law
 from structdb.summarizers.context.gaps import Items, find_gaps, with_lead_ins
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.pointers import pointers
+from structdb.summarizers.context.remainders import remainders
+from structdb.summarizers.context.titles import division_of, heading_of
 
 _OLD_LAW = "[A recital, which may describe earlier law]"
 
@@ -23,6 +25,7 @@ class SentenceDict(TypedDict):
     provision: str | None
     reason: NotRequired[str]
     heading: NotRequired[str]
+    division: NotRequired[str]
     label: NotRequired[str]
     items: NotRequired[dict[str, int]]
     lead_ins: NotRequired[list[SentenceDict]]
@@ -46,6 +49,7 @@ class Sentence:
     marks_before: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()  # "[… 6 more points]", "[Exceptions: Article 17(3)]"
     heading: str | None = None  # the title of its article, which often says whom the rule is for
+    division: str | None = None  # the chapter and section around its article, with their titles
 
     @property
     def labelled(self) -> str:
@@ -68,6 +72,8 @@ class Sentence:
             found["reason"] = self.reason
         if self.heading:
             found["heading"] = self.heading
+        if self.division:
+            found["division"] = self.division
         if self.label:
             found["label"] = self.label
         if self.items:
@@ -81,8 +87,11 @@ class Sentence:
         return found
 
 
-def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] = {}) -> list[Sentence]:
-    """A Sentence for each of these units, in reading order, marked for what is left out around them."""
+def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] = {}, beside: Collection[int] = ()) -> list[Sentence]:
+    """A Sentence for each of these units, in reading order, marked for what is left out around them.
+
+    `beside` are the units that are quoted elsewhere on the same page.
+    """
     chosen = set(units)
     shown = with_lead_ins(view, chosen)
     items, gaps = find_gaps(view, shown)
@@ -100,10 +109,10 @@ def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] =
             # Where several lists end together, the outer ones are named.
             marks, lead_in = after[shown[following - 1]], lists.lead_in[gap.first]
             marks.append(gap.mark(view.path[lead_in] if marks and lead_in >= 0 else ""))
-    for unit, pointer in pointers(view, shown):
-        after[unit].append(pointer)
+    for unit, mark in (*pointers(view, shown), *remainders(view, shown, beside)):
+        after[unit].append(mark)
 
-    ids, articles, sentences = provisions(view.document), view.within("article"), []
+    ids, sentences = provisions(view.document), []
     waiting: list[Sentence] = []  # lead-ins
     for unit in shown:
         paragraph = int(view.paragraph[unit])
@@ -119,7 +128,8 @@ def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] =
             tuple(waiting) if unit in chosen else (),
             tuple(before[unit]),
             tuple(after[unit]),
-            view.document.sections.title[articles[unit]] if articles[unit] >= 0 else None,
+            heading_of(view, unit),
+            division_of(view, unit),
         )
         if unit in chosen:
             sentences.append(sentence)

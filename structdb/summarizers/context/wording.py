@@ -10,6 +10,7 @@ import numpy as np
 
 from structdb.law.wording import Wording
 from structdb.metrics.document_view import DocumentView, once_per_view
+from structdb.text.language import get_language
 
 EDGE = 100  # characters at a unit's start or end that are searched
 _QUOTES = "‘’“”\"'«»„‚"
@@ -20,6 +21,12 @@ _FINISHED = re.compile(rf"[.!?][\s{_QUOTES})\];.]*$")
 def phrase(language: str, name: str) -> re.Pattern[str]:
     """A pattern from the language's [phrases] table, for lower-case text. A missing one never matches."""
     return re.compile(rf"(?<!\w){Wording(language, 'phrases')[name]}(?![\w-])")
+
+
+def remark(language: str, name: str, **values: str) -> str:
+    """Words of structdb's own, from the language's [remarks] table; in English where it has none."""
+    own, english = (get_language(code).data.get("remarks", {}) for code in (language, "en"))
+    return str(own.get(name) or english[name]).format(**values)
 
 
 def flags(values: Iterable[object]) -> np.ndarray:
