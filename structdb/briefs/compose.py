@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
+
+import numpy as np
 
 from structdb.briefs.acts import names
 from structdb.briefs.acts.amounts import sets_fine
@@ -22,6 +25,7 @@ from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.alignment import Alignment
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.notes import extract_notes
 from structdb.summarizers.context.quotation import Sentence, quote
 from structdb.text.columns import DocumentInfo
 from structdb.text.language import get_language
@@ -38,6 +42,8 @@ _NEEDS = {
     "conclusion": "states_conclusion",
 }
 _CONSOLIDATION = re.compile(r"0\d{4}[A-Z]\S+-\d{8}")
+_CAPTIONED = ("rules", "amounts")
+_WITHOUT_RULES = ("dates", "changes")
 _MOST_PLACES = 10
 _MOST_TITLES = 4
 _SHORT_ACT = 4  # articles
@@ -54,7 +60,9 @@ def make_brief(view: DocumentView, from_english: Alignment | None = None) -> Bri
 def compose(view: DocumentView, choice: Choice, searched: DocumentView) -> Brief:
     """`searched` is the text on which the units were chosen, and from which the dates are worked out."""
     info, language = view.document.info, view.language
-    parts = [_part(view, name, excerpts, searched.language) for name, excerpts in choice.items()]
+    shown = {unit for excerpts in choice.values() for unit in excerpts.units}
+    notes, covered = [*_status(info), *extract_notes(view, shown)], set(shown)
+    parts = [_part(view, name, excerpts, searched.language, covered) for name, excerpts in choice.items()]
     if "changes" in choice:
         parts += _lists_of_names(view)
     footnotes = {
@@ -64,14 +72,12 @@ def compose(view: DocumentView, choice: Choice, searched: DocumentView) -> Brief
     }
     footnote = " ".join(says(language, name) for name, applies in footnotes.items() if applies)
     dates = _dates(searched, language)
-    return Brief(
-        info.key, language, info.kind, info.title, _source(info), _status(info), dates, parts, footnote
-    )
+    return Brief(info.key, language, info.kind, info.title, _source(info), notes, dates, parts, footnote)
 
 
-def _part(view: DocumentView, name: str, excerpts: Excerpts, searched_in: str) -> Part:
+def _part(view: DocumentView, name: str, excerpts: Excerpts, searched_in: str, covered: set[int]) -> Part:
     language = view.language
-    passages = [_passage(view, group, name) for group in excerpts.groups]
+    passages = _passages(view, excerpts, name, covered)
     notes = []
     if name == "changes":
         passages = names.changed_acts(view, excerpts.units) + passages
@@ -140,9 +146,28 @@ def _can_search(language: str, heading: str) -> bool:
     return heading not in _NEEDS or has_cue(language, _NEEDS[heading])
 
 
-def _passage(view: DocumentView, group: Units, heading: str) -> Passage:
+def _passages(view: DocumentView, excerpts: Excerpts, heading: str, covered: set[int]) -> list[Passage]:
+    """`covered` are the units that the page quotes or has pointed to. Each article marked here is added."""
+    found, articles, division = [], view.within("article"), None
+    for group in excerpts.groups:
+        if heading in _WITHOUT_RULES:
+            found.append(_passage(view, group, heading, range(len(view))))
+            continue
+        passage = _passage(view, group, heading, covered)
+        covered.update(np.flatnonzero(np.isin(articles, articles[list(group)])).tolist())
+        if heading in _CAPTIONED and (own := passage.sentences[0].division) != division:
+            passage, division = (
+                replace(passage, caption=" > ".join(filter(None, (own, passage.caption)))),
+                own,
+            )
+        found.append(passage)
+    return found
+
+
+def _passage(view: DocumentView, group: Units, heading: str, beside: Collection[int]) -> Passage:
     units, lists = with_lead_ins(view, group), lists_of(view)
-    sentences = [_marked(view, unit, one, units) for unit, one in zip(units, quote(view, units), strict=True)]
+    quoted = quote(view, units, beside=beside)
+    sentences = [_marked(view, unit, one, units) for unit, one in zip(units, quoted, strict=True)]
     depths, joined = [], set()
     for at, unit in enumerate(units):
         depth, lead_in = 0, lists.lead_in[unit]
@@ -153,7 +178,7 @@ def _passage(view: DocumentView, group: Units, heading: str) -> Passage:
             joined.add(at)
     if heading == "amounts" and sets_fine(view, group):
         sentences[-1] = _with_cited_titles(view, sentences)
-    caption = sentences[0].heading if heading in ("rules", "amounts") else None
+    caption = sentences[0].heading if heading in _CAPTIONED else None
     return Passage(caption or "", sentences, depths, frozenset(joined))
 
 

@@ -17,7 +17,7 @@ from structdb.reading.summarizer import DEFAULT_METHOD, DEFAULT_WORDS, Summarize
 from structdb.reading.targets import Target, TargetReader
 from structdb.reading.twins import CHOSEN_ON_ENGLISH, with_english
 from structdb.summarizers.alignment import Alignment
-from structdb.summarizers.context.notes import date_notes, scope_notes
+from structdb.summarizers.context.notes import date_notes, extract_notes, scope_notes
 from structdb.summarizers.context.pointers import listing
 from structdb.summarizers.context.quotation import quote
 from structdb.summarizers.selection import Budget
@@ -185,6 +185,7 @@ class FocusedSummarizer:
             reasons, lost = _carried(english, reasons)
             preface.append(CHOSEN_ON_ENGLISH)
             preface += [f"No counterpart was found for {listing(lost)}."] if lost else []
+        notes += extract_notes(view, reasons) if reasons else ()
         info = view.document.info
         return FocusedSummary(
             *(info.key, info.title, info.language, self.summarizer.method.name, view.settings.unit),

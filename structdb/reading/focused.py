@@ -109,7 +109,7 @@ def merged(summaries: Sequence[Summary]) -> Summary:
         return summaries[0]
     parts = [(summary, summary.within) for summary in summaries if isinstance(summary, FocusedSummary)]
     sentences = [
-        replace(sentence, heading=" > ".join(filter(None, (within, sentence.heading))))
+        replace(sentence, division=sentence.division or within)
         for summary, within in parts
         for sentence in summary.sentences
     ]

@@ -10,7 +10,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
-from structdb.summarizers.context.notes import date_notes, scope_notes
+from structdb.summarizers.context.notes import date_notes, extract_notes, scope_notes
 from structdb.summarizers.context.quotation import Sentence, SentenceDict, quote
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, Selection, by_score
@@ -51,6 +51,7 @@ class Summary:
                 reasons[unit] = selection.reasons.get(unit, f"choice {turn} of {method.name}{ranked}")
         info, sentences = view.document.info, quote(view, selection.chosen, reasons)
         notes = (*date_notes(view.document), *scope_notes(view, selection.chosen))
+        notes += extract_notes(view, selection.chosen)
         return Summary(
             info.key, info.title, info.language, method.name, view.settings.unit, sentences, ranks, notes
         )
@@ -106,20 +107,23 @@ class Summary:
                 "language": self.language,
                 "title": self.title,
                 "notes": " ".join(self.notes),
+                "division": s.division,
             }
             for s in self.sentences
         ]
 
-    def _lines(self) -> Iterator[tuple[str | None, Sentence]]:
-        """With its heading for the first line under each."""
-        heading = None
+    def _lines(self) -> Iterator[tuple[str | None, str | None, Sentence]]:
+        """With its division and its heading for the first line under each."""
+        division = heading = None
         for line in (line for sentence in self.sentences for line in sentence.lines()):
-            yield (line.heading if line.heading != heading else None), line
-            heading = line.heading
+            opened = line.division if line.division != division else None
+            yield opened, (line.heading if opened or line.heading != heading else None), line
+            division, heading = line.division, line.heading
 
     def __repr__(self) -> str:
         lines = [f"{self.key}: {self.title}" if self.title else self.key, *self.notes, ""]
-        for heading, line in self._lines():
+        for division, heading, line in self._lines():
+            lines += [f"== {division} =="] if division else []
             lines += [f"# {heading}"] if heading else []
             lines += (f"    {mark}" for mark in line.marks_before)
             lines.append(f"[{line.path}] {line.labelled}" if line.path else line.labelled)
@@ -129,7 +133,7 @@ class Summary:
 
     def _repr_html_(self) -> str:
         facts = [f"{self.key} · {self.method} · {self.words:,} words", *self.notes]
-        rows = "".join(_html(line, heading) for heading, line in self._lines())
+        rows = "".join(_html(line, division, heading) for division, heading, line in self._lines())
         return (
             f'<div class="{NOT_MATHS}" lang="{escape(self.language)}" style="max-width: 50em">'
             f"<h4>{escape(self.title or self.key)}</h4>"
@@ -137,14 +141,15 @@ class Summary:
         )
 
 
-def _html(line: Sentence, heading: str | None) -> str:
+def _html(line: Sentence, division: str | None, heading: str | None) -> str:
     before, after = (
         "".join(f'<p lang="en"><em>{escape(mark)}</em></p>' for mark in marks)
         for marks in (line.marks_before, line.marks)
     )
     reason = f"<br><small><em>{escape(line.reason)}</em></small>" if line.reason else ""
     place = f'<small style="opacity: .7">{escape(" · ".join(filter(None, (line.path, heading))))}</small>'
-    return f"{before}<p>{place}<br>{escape(line.labelled)}{reason}</p>{after}"
+    opening = f"<h5>{escape(division)}</h5>" if division else ""
+    return f"{opening}{before}<p>{place}<br>{escape(line.labelled)}{reason}</p>{after}"
 
 
 class SummaryList(list[Summary]):

@@ -162,9 +162,13 @@ RULES = (
 
 def test_a_rule_points_to_the_exceptions_and_thresholds_that_are_not_shown():
     view = view_of(*RULES, kind="act")
-    assert quote(view, [0])[0].marks == ("[Conditions: Article 1(2)]", "[Exceptions: Article 3]")
+    assert quote(view, [0])[0].marks == (
+        "[Conditions: Article 1(2)]",
+        "[Exceptions: Article 3]",
+        "[Read with the rest of Article 1: (2)–(3)]",
+    )
     assert quote(view, [0, 1, 6])[0].marks == ()
-    assert quote(view, [2])[0].marks == ()
+    assert quote(view, [2])[0].marks == ("[Read with the rest of Article 1: (1)–(2)]",)
     assert quote(view, [3])[0].marks == ("[Exceptions: elsewhere in Article 2(1), Article 2(2)]",)
 
 
@@ -221,6 +225,7 @@ def test_a_summary_names_each_articles_title_and_a_scope_that_it_leaves_out(duck
     assert str(duck.summarize("doc", "lead", sentences=1)[0]).splitlines() == [
         "doc",
         "For its scope, see Article 2.",
+        "This is an extract. Its marks show the qualifications that were found; the act may have others.",
         "",
         "# Aim",
         "[Article 1] Kites shall be safe.",

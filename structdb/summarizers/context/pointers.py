@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -49,25 +49,42 @@ def qualifiers(view: DocumentView, unit: int) -> list[Qualifier]:
 
 
 def pointers(view: DocumentView, shown: list[int]) -> Iterator[tuple[int, str]]:
-    """Units and their marks. A pointer stands once in a section, after the last rule that it bears on."""
-    lists, held = lists_of(view), set(shown)
-    limited: dict[tuple[int, Qualifier], list[int]] = defaultdict(list)
-    for unit in shown:
-        for qualifier in {*qualifiers(view, unit), *_unnamed(view, unit)}:
-            if qualifier.unit not in held:
-                limited[int(view.section[unit]), qualifier].append(unit)
+    """Units and their marks. One that bears on all that is shown of a section stands once, at its end."""
+    lists, in_section = lists_of(view), Counter(view.section[shown].tolist())
     wanted: dict[int, dict[str, str]] = defaultdict(dict)  # by unit: each place's kind
-    for (_, (other, kind)), units in sorted(limited.items()):
+    for (section, (other, kind)), units in sorted(_limited(view, shown).items()):
         # After one point, a pointer that bears on several would seem to bear on that one alone.
-        rule = units[-1]
-        while len(units) > 1 and lists.lead_in[rule] >= 0:
-            rule = int(lists.lead_in[rule])
-        last = shown[bisect_right(shown, lists.last[rule]) - 1]
-        if (place := _place(view, other, last)) not in wanted[last] or kind == "Exceptions":
-            wanted[last][place] = kind
+        rules = units if len(units) == 1 else [_outermost(view, unit) for unit in units]
+        by_place = {view.path[rule]: rule for rule in rules}
+        for rule in rules[-1:] if len(units) == in_section[section] else by_place.values():
+            last = shown[bisect_right(shown, lists.last[rule]) - 1]
+            if (place := _place(view, other, last)) not in wanted[last] or kind == "Exceptions":
+                wanted[last][place] = kind
     for unit, kinds in sorted(wanted.items()):
         for kind in sorted(set(kinds.values())):
             yield unit, f"[{kind}: {listing(place for place in kinds if kinds[place] == kind)}]"
+
+
+def pointed_to(view: DocumentView, shown: list[int]) -> set[int]:
+    """The units that the pointers lead to, with their points."""
+    starts = {qualifier.unit for _, qualifier in _limited(view, shown)}
+    return {unit for start in starts for unit in range(start, lists_of(view).last[start] + 1)}
+
+
+def _limited(view: DocumentView, shown: list[int]) -> dict[tuple[int, Qualifier], list[int]]:
+    """By section and by qualifier that is not shown: the units that it bears on."""
+    held, found = set(shown), defaultdict(list)
+    for unit in shown:
+        for qualifier in {*qualifiers(view, unit), *_unnamed(view, unit)}:
+            if qualifier.unit not in held:
+                found[int(view.section[unit]), qualifier].append(unit)
+    return found
+
+
+def _outermost(view: DocumentView, unit: int) -> int:
+    while (lead_in := int(lists_of(view).lead_in[unit])) >= 0:
+        unit = lead_in
+    return unit
 
 
 def listing(places: Iterable[str]) -> str:
@@ -143,7 +160,7 @@ def _by_provision(view: DocumentView) -> dict[str, list[Qualifier]]:
 
 
 def _excepts_from(view: DocumentView, unit: int, row: CrossReference) -> bool:
-    """By the words around a reference, by the lead-in of a point that opens with it, or by its article's title."""
+    """By the words around a reference, by the lead-in of its point, or by its article's title."""
     exception, text = phrase(view.language, "exception"), view.document.sentences.text[row.sentence].lower()
     before, after = max(row.start - _NEAR, 0), row.end + _NEAR
     if phrase(view.language, "mentions").search(text, before, row.start):
@@ -166,7 +183,11 @@ def _exceptions_by_section(view: DocumentView) -> dict[int, list[int]]:
             continue
         if (division := _division_named(view, unit)) >= 0:
             found[division].append(unit)
-        elif unit not in naming and not qualifies_previous(view)[unit] and exception.search(openings(view)[unit]):
+        elif (
+            unit not in naming
+            and not qualifies_previous(view)[unit]
+            and exception.search(openings(view)[unit])
+        ):
             found[int(view.section[unit])].append(unit)
     for article, unit in _excepted_by_title(view):
         found[article].append(unit)
@@ -178,7 +199,9 @@ def _excepted_by_title(view: DocumentView) -> Iterator[tuple[int, int]]:
     articles, titles = view.within("article"), view.document.sections.title
     for first in ragged.run_starts(articles)[1:-1].tolist():
         if articles[first] in titled_exceptions(view) and (earlier := int(articles[first - 1])) >= 0:
-            own, other = (_TELLING_WORD.findall((titles[one] or "").lower()) for one in (articles[first], earlier))
+            own, other = (
+                _TELLING_WORD.findall((titles[one] or "").lower()) for one in (articles[first], earlier)
+            )
             if earlier not in titled_exceptions(view) and not set(own).isdisjoint(other):
                 yield earlier, first
 

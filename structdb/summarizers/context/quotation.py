@@ -87,7 +87,9 @@ class Sentence:
         return found
 
 
-def quote(view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] = {}, beside: Collection[int] = ()) -> list[Sentence]:
+def quote(
+    view: DocumentView, units: Iterable[int], reasons: Mapping[int, str] = {}, beside: Collection[int] = ()
+) -> list[Sentence]:
     """A Sentence for each of these units, in reading order, marked for what is left out around them.
 
     `beside` are the units that are quoted elsewhere on the same page.

@@ -11,22 +11,28 @@ import numpy as np
 from structdb.law.provisions import article_of, provision_ids
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.pointers import pointed_to
 from structdb.summarizers.context.wording import remark
 
 _NUMBER = re.compile(r"\.(\d\w*)")
 
 
-def remainders(view: DocumentView, shown: list[int], beside: Collection[int] = ()) -> Iterator[tuple[int, str]]:
+def remainders(
+    view: DocumentView, shown: list[int], beside: Collection[int] = ()
+) -> Iterator[tuple[int, str]]:
     """The last unit shown of each such article, and its mark. `beside` is quoted elsewhere on the page."""
     if view.document.info.kind != "act":
         return
     articles, held = view.within("article"), {*shown, *beside}
     begun = set(lists_of(view).first[list(held)].tolist())
+    named = pointed_to(view, shown)
     for article, last in {int(articles[unit]): unit for unit in shown if articles[unit] >= 0}.items():
         units = np.flatnonzero(articles == article).tolist()
         rest = [unit for unit in units if unit not in held and not _is_in_gap(view, unit, held, begun)]
-        if rest:
-            mark = remark(view.language, "rest", place=view.document.sections.label[article] or view.path[last])
+        if not named.issuperset(rest):
+            mark = remark(
+                view.language, "rest", place=view.document.sections.label[article] or view.path[last]
+            )
             numbers = _ranges([_number(view, unit) for unit in units], {_number(view, unit) for unit in rest})
             yield last, f"[{mark}: {numbers}]" if numbers else f"[{mark}]"
 
@@ -38,7 +44,8 @@ def _is_in_gap(view: DocumentView, unit: int, held: set[int], begun: set[int]) -
         if lead_in in held:
             return lists.first[unit] not in begun
         unit = lead_in
-    return False
+    first = lists.first[unit]
+    return first not in begun and any(first in run and not begun.isdisjoint(run) for run in lists.headless)
 
 
 def _number(view: DocumentView, unit: int) -> str:

@@ -20,7 +20,7 @@ def enclosing(view: DocumentView, section: int) -> list[int]:
 
 
 def division_of(view: DocumentView, unit: int) -> str | None:
-    """The titled divisions around a unit's article, which often confine its rules to some persons or goods."""
+    """The titled divisions around a unit's article, which may confine its rules to some persons or goods."""
     sections, around = view.document.sections, enclosing(view, view.within("article")[unit])
     titled = (one for one in reversed(around) if sections.kind[one] in DIVISIONS and sections.title[one])
     return " > ".join(_name(view, one) for one in titled) or None
@@ -28,7 +28,11 @@ def division_of(view: DocumentView, unit: int) -> str | None:
 
 def heading_of(view: DocumentView, unit: int) -> str | None:
     """Its article's title. Among titled articles, one without a title, or an annex, goes by its label."""
-    sections, article, annex = view.document.sections, view.within("article")[unit], view.within("annex")[unit]
+    sections, article, annex = (
+        view.document.sections,
+        view.within("article")[unit],
+        view.within("annex")[unit],
+    )
     if article >= 0 and sections.title[article]:
         return str(sections.title[article])
     own = article if article >= 0 else annex

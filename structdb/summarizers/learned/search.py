@@ -11,7 +11,7 @@ from structdb import ragged
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.amendments import recounts_old_law
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.passages import is_quotable, passage, stands_alone
+from structdb.summarizers.context.passages import is_quotable, passage, speculates, stands_alone
 from structdb.summarizers.learned.coverage import Coverage
 from structdb.summarizers.learned.essentials import essentials
 from structdb.summarizers.learned.predictor import Inputs, Prediction
@@ -36,7 +36,7 @@ def search(view: DocumentView, inputs: Inputs, prediction: Prediction, selection
     """Fill the selection. Gives the units chosen for their own sake, not because another needs them."""
     bonus = SALIENCE * prediction.salience + for_place(view, inputs.features, inputs.budget)
     selection.scores = MERIT * prediction.merit + bonus
-    allowed = is_quotable(view) & ~recounts_old_law(view) & (view.length >= MIN_WORDS)
+    allowed = is_quotable(view) & ~recounts_old_law(view) & ~speculates(view) & (view.length >= MIN_WORDS)
     order = by_score(selection.scores)
     order = order[allowed[order]]
     if not len(order):
