@@ -12,6 +12,7 @@ import numpy as np
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.notes import date_notes, extract_notes, scope_notes
 from structdb.summarizers.context.quotation import Sentence, SentenceDict, quote
+from structdb.summarizers.context.titles import newly_opened
 from structdb.summarizers.registry import Method, Settings
 from structdb.summarizers.selection import Budget, Selection, by_score
 from structdb.tables import NOT_MATHS
@@ -116,7 +117,7 @@ class Summary:
         """With its division and its heading for the first line under each."""
         division = heading = None
         for line in (line for sentence in self.sentences for line in sentence.lines()):
-            opened = line.division if line.division != division else None
+            opened = newly_opened(line.division, division)
             yield opened, (line.heading if opened or line.heading != heading else None), line
             division, heading = line.division, line.heading
 

@@ -6,6 +6,7 @@ from structdb.briefs.compose import make_brief
 from structdb.summarizers.context.notes import extract_notes
 from structdb.summarizers.context.passages import passage, speculates
 from structdb.summarizers.context.quotation import quote
+from structdb.summarizers.context.titles import newly_opened
 from structdb.summarizers.context.wording import phrase, remark
 from structdb.summarizers.registry import Settings, get_method
 from structdb.summarizers.selection import Budget
@@ -116,6 +117,13 @@ def test_a_summary_shows_each_chapter_and_no_article_under_anothers_title():
     ]
     assert found.to_dict()["sentences"][2]["division"] == found.rows()[2]["division"] == "CHAPTER II Rafts"
     assert "<h5>CHAPTER II Rafts</h5>" in found._repr_html_()
+
+
+def test_a_chapter_is_named_once_over_its_sections():
+    assert newly_opened("I Boats > 2 Rafts", "I Boats > 1 Ferries") == "2 Rafts"
+    assert newly_opened("II Ports > 1 Ferries", "I Boats > 1 Ferries") == "II Ports > 1 Ferries"
+    assert newly_opened("I Boats", "I Boats > 1 Ferries") == "I Boats"
+    assert newly_opened("I Boats", "I Boats") is None
 
 
 def test_a_brief_shows_each_chapter_too():

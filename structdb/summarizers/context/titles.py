@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.wording import phrase
 
 DIVISIONS = ("part", "title", "chapter", "section", "subsection")
+_INSIDE = " > "
 
 
 def enclosing(view: DocumentView, section: int) -> list[int]:
@@ -23,7 +26,18 @@ def division_of(view: DocumentView, unit: int) -> str | None:
     """The titled divisions around a unit's article, which may confine its rules to some persons or goods."""
     sections, around = view.document.sections, enclosing(view, view.within("article")[unit])
     titled = (one for one in reversed(around) if sections.kind[one] in DIVISIONS and sections.title[one])
-    return " > ".join(_name(view, one) for one in titled) or None
+    return _INSIDE.join(_name(view, one) for one in titled) or None
+
+
+def newly_opened(division: str | None, before: str | None) -> str | None:
+    """The levels of a division that the one before does not share, so that a chapter is named once."""
+    if not division or division == before:
+        return None
+    levels = division.split(_INSIDE)
+    shared = takewhile(
+        lambda pair: pair[0] == pair[1], zip(levels[:-1], (before or "").split(_INSIDE), strict=False)
+    )
+    return _INSIDE.join(levels[len(list(shared)) :])
 
 
 def heading_of(view: DocumentView, unit: int) -> str | None:
