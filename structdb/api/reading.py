@@ -73,12 +73,13 @@ class Reading(Documents):
         return KeptWords()
 
     def library(self, words: str = "", **where: Unpack[FilterOptions]) -> pd.DataFrame:
-        """The rows of `list` whose key or title holds each of these words, in any letter case."""
+        """The rows of `list` whose key or title holds each of these words, in any case, accents aside."""
+        from structdb.store.search.spelling import fold
         from structdb.text.normalize import normalize
 
         found = self.list(**where)
-        if wanted := normalize(words).casefold().split():
-            names = map(str.casefold, (found["key"] + " " + found["title"]).tolist())
+        if wanted := fold(normalize(words)).split():
+            names = map(fold, (found["key"] + " " + found["title"]).tolist())
             found = found.iloc[[i for i, name in enumerate(names) if all(word in name for word in wanted)]]
         return found
 

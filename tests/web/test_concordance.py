@@ -47,6 +47,59 @@ def test_what_matches(searched):
         assert searched.search(absent).total == 0, absent
 
 
+WRITTEN = {
+    "en": [
+        "Take 1/5, not 1.5 or 1,5 or 1-5 or 1–5, under points 1, 5 and 9.",
+        "‘Personal data’ means 3 µg or 4 μg; personal data means more [a^b] \\ c.",
+    ],
+    "fr": ["Le règlement de l’Union, ou de l'Union, où les décisions de l‘Union valent."],
+    "de": ["Die Maßnahmen in İzmir und Łódź."],
+    "el": ["Της προστασίας και ΤΗΣ ΠΡΟΣΤΑΣΙΑΣ."],
+    "bg": ["Регламент за „защита“ и защита по регламента, а не регламентиране.", "Кой член, кои членове?"],
+}
+FOUND = {
+    "1/5": ["1/5"],
+    "1.5": ["1.5"],
+    "1,5": ["1,5"],
+    "1, 5": ["1, 5"],
+    "1-5": ["1-5", "1–5"],
+    "/": [],
+    "[a^b] \\": ["[a^b] \\"],
+    "'personal data' means": ["‘Personal data’ means"],
+    '"personal data" means': ["‘Personal data’ means"],
+    "«защита»": ["„защита“"],
+    **{f"l{mark}Union": ["l’Union", "l'Union", "l‘Union"] for mark in "'’‘`´"},
+    **{f"{micro}g": ["µg", "μg"] for micro in "µμ"},
+    **{word: ["προστασίας", "ΠΡΟΣΤΑΣΙΑΣ"] for word in ("ΠΡΟΣΤΑΣΙΑΣ", "προστασίας", "προστασιασ")},
+    "reglement": ["règlement"],
+    "ou": ["ou", "où"],
+    "où": ["où"],
+    "MASSNAHMEN in izmir und lodz": ["Maßnahmen in İzmir und Łódź"],
+    "кои": ["кои"],
+}
+FOUND_BY_STEM = {
+    "регламент": ["Регламент", "регламента"],
+    "регламента": ["Регламент", "регламента"],
+    "члена": ["член", "членове"],
+    "les decision": ["les décisions"],
+    "1/5": ["1/5"],
+}
+
+
+def test_a_word_is_found_however_it_was_typed(store):
+    for language, lines in WRITTEN.items():
+        add(store, document(*lines, key=language, language=language))
+    for _ in ("scanned", "kept"):
+        assert {query: matches(store, query) for query in FOUND} == FOUND
+        assert {query: matches(store, query, stem=True) for query in FOUND_BY_STEM} == FOUND_BY_STEM
+        store.keep_words()
+
+
+def test_a_title_is_found_however_it_was_typed(duck):
+    add(duck, document("Texte.", title="Règlement de l’Union"), document("Autre.", key="b", title="Avis"))
+    assert duck.library("REGLEMENT l'union")["title"].tolist() == ["Règlement de l’Union"]
+
+
 def test_filters_narrow_the_counts_and_a_limit_does_not(searched):
     assert matches(searched, "harbour", section="preamble") == ["Harbour"]
     assert matches(searched, "harbour", section="key-points") == ["harbour"]

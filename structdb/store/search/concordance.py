@@ -123,7 +123,7 @@ def _lines(
         for part in np.array_split(rows, len(rows) // _LINES_AT_ONCE + 1):
             distinct, line = np.unique(own[part], return_inverse=True)
             read = read_lines(db, distinct)
-            runs, lefts, rights = locate(read["text"].tolist(), language, phrase.parts[language], phrase.stem)
+            runs, lefts, rights = locate(read["text"].tolist(), language, phrase.parts[language])
             at = np.searchsorted(runs, line) + nth[part]
             found = [
                 (path, text[:left], text[left:right], text[right:])

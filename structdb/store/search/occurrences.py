@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,12 +21,14 @@ from structdb.store.database import Database
 from structdb.store.documents.reader import read_documents, read_outlines
 from structdb.store.documents.vocabulary import read_vocabulary
 from structdb.store.engines.connection import Connection, in_ranges, integers, strings
-from structdb.store.search.matching import Stream, split_phrase
+from structdb.store.search.matching import DECIMAL_MARKS, Part, Stream, split_phrase
+from structdb.store.search.spelling import fold, unfolded_pattern
 from structdb.text.normalize import normalize
 
 MAX_PARTS = 50
 KEPT_TOKENS = 100_000_000
 _WANTED = "IN (SELECT value FROM wanted)"
+_IN_QUOTES = re.compile('["“”„]([^"“”„]*)["“”„]')  # as a phrase is given to a search engine
 _PAUSE_SECONDS = 0.1  # longer than a waiting writer sleeps
 
 
@@ -43,11 +46,12 @@ class Phrase:
     """A query's words and punctuation marks, as each language spells or stems them."""
 
     def __init__(self, query: str, stem: bool, languages: set[str]) -> None:
-        text = normalize(catalog.storable(query)).strip('"“”„ ')
+        text = normalize(catalog.storable(query))
+        if quoted := _IN_QUOTES.fullmatch(text):
+            text = quoted[1].strip()
         lower = split_phrase(text, "en", False) if text else []
-        if not 0 < len(lower) <= MAX_PARTS:
+        if not 0 < sum(not part.is_joiner for part in lower) <= MAX_PARTS:
             raise UsageError(f"Give a word or a phrase of up to {MAX_PARTS} words to search for.")
-        self.stem = stem
         self.parts = {code: split_phrase(text, code, True) if stem else lower for code in languages}
 
 
@@ -75,8 +79,8 @@ class _Batch:
         stream = Stream.of(vocabulary, tokens, ragged.offsets(rows["tokens"]))
         return _Batch(stream, Hits(rows["id"], _section_kinds(db, rows["paragraph_id"])))
 
-    def find(self, parts: list[str], stem: bool) -> Hits:
-        _, runs = self.stream.find(parts, stem)
+    def find(self, parts: list[Part]) -> Hits:
+        runs = self.stream.find(parts)[0]
         return Hits(self.runs.sentences[runs], self.runs.sections.take(runs))
 
 
@@ -126,10 +130,7 @@ def occurrences(
             kept.is_behind = True
     firsts = np.array([text.first_sentence_id for text in texts], np.int32)
     ends = firsts + np.array([text.sentences for text in texts], np.int32)
-    found = [
-        (own, batch.find(phrase.parts[texts[own[0]].language], phrase.stem))
-        for batch, own in by_batch.items()
-    ]
+    found = [(own, batch.find(phrase.parts[texts[own[0]].language])) for batch, own in by_batch.items()]
     if rest := [i for own in by_language.values() for i in own]:
         span = f"BETWEEN {firsts[rest].min()} AND {ends[rest].max() - 1}"
         found += [(by_language[code], hits) for code, hits in _scan(db, phrase, list(by_language), span)]
@@ -164,21 +165,27 @@ def _scan(db: Connection, phrase: Phrase, languages: list[str], span: str) -> It
         sentences, positions = rows["sentence_id"][own], rows["position"][own]
         starts = ragged.run_starts((sentences.astype(np.int64) << 32) + positions - np.arange(len(positions)))
         stream = Stream.of(*read_vocabulary(db, language, rows["token_id"][own]), starts)
-        found = sentences[starts[stream.find(phrase.parts[language], phrase.stem)[1]]]
+        found = sentences[starts[stream.find(phrase.parts[language])[0]]]
         paragraphs = _look_up(db, "sentence", "paragraph_id", found)["paragraph_id"]
         yield language, Hits(found, _section_kinds(db, paragraphs))
 
 
 def _forms(db: Connection, phrase: Phrase, languages: list[str]) -> dict[str, list[int]]:
     """By language, the tokens that are one of the phrase's parts, or hold one."""
-    wanted = strings(sorted({part for language in languages for part in phrase.parts[language]}))
-    direct = f"SELECT id, language FROM token WHERE lower {_WANTED}"
-    if phrase.stem:
-        direct += (
-            " UNION SELECT i.token_id, m.language FROM stem m JOIN simple_token i ON i.stem_id = m.id "
-            f"WHERE m.text {_WANTED}"
+    parts = [part for language in languages for part in phrase.parts[language]]
+    # A full stop or comma inside a token comes with the words around it, and alone it is everywhere.
+    words = {fold(part.text) for part in parts if not (part.is_joiner and part.text in DECIMAL_MARKS)}
+    found = _spelt_like(db, "token", "lower", words)
+    if inflected := sorted({form for part in parts for form in part.forms}):
+        found += db.rows(f"SELECT id, language FROM token WHERE lower {_WANTED}", wanted=strings(inflected))
+    if stems := {fold(part.stem) for part in parts if part.stem}:
+        stem_language = dict(_spelt_like(db, "stem", "text", stems))
+        simple = db.rows(
+            f"SELECT token_id, stem_id FROM simple_token WHERE stem_id {_WANTED}",
+            wanted=integers(stem_language),
         )
-    language_of = {id_: language for id_, language in db.rows(direct, wanted=wanted) if language in languages}
+        found += [(id_, stem_language[stem]) for id_, stem in simple]
+    language_of = {id_: language for id_, language in found if language in languages}
     composed = db.rows(
         f"SELECT token_id, part_id FROM composed_token WHERE part_id {_WANTED}", wanted=integers(language_of)
     )
@@ -186,6 +193,13 @@ def _forms(db: Connection, phrase: Phrase, languages: list[str]) -> dict[str, li
     for id_, language in (language_of | {id_: language_of[part] for id_, part in composed}).items():
         forms[language].append(id_)
     return forms
+
+
+def _spelt_like(db: Connection, table: str, column: str, folded: set[str]) -> list[tuple[int, str]]:
+    """The id and language of each row whose text folds to one of these."""
+    pattern = unfolded_pattern(sorted(folded))
+    rows = db.rows(f"SELECT id, language, {column} FROM {table} WHERE {column} ~ ?", pattern)
+    return [(id_, language) for id_, language, text in rows if fold(text) in folded]
 
 
 def _encoded(kinds: Sequence[str] | np.ndarray) -> pa.DictionaryArray:
