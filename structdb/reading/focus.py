@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -80,15 +80,19 @@ class FocusedSummarizer:
 
     def summaries(self, names: Sequence[str]) -> Iterator[tuple[Target, Sequence[Summary]]]:
         """Each document with its summary, its chapters' summaries, or its share of the joint one."""
-        subjects = self._subjects(names)
+        subjects = self._subjects(self.reader.texts(names))
         if self.focus.together:
             yield from self._shares([subject for (subject,) in subjects])
             return
         for own in subjects:
             yield own[0].target, self._of_document(own)
 
-    def _subjects(self, names: Sequence[str]) -> Iterator[list[_Subject]]:
-        targets = self.reader.texts(names)
+    def summary_of(self, target: Target) -> Summary:
+        """Of a document that is already open, under a focus that gives one summary."""
+        (subjects,) = self._subjects([target])
+        return self._of_document(subjects)[0]
+
+    def _subjects(self, targets: Iterable[Target]) -> Iterator[list[_Subject]]:
         # Any other method is asked for to see what it does with this very text.
         prefers_english = self.summarizer.method.name in (DEFAULT_METHOD, TOPIC_METHOD)
         paired = with_english(self.reader, targets) if prefers_english else ((one, None) for one in targets)
