@@ -10,6 +10,8 @@ from structdb.briefs.acts.amendments import changes
 from structdb.briefs.acts.amounts import amounts
 from structdb.briefs.acts.articles import own_articles
 from structdb.briefs.acts.clauses import date_clauses, repeal_clauses
+from structdb.briefs.acts.leads import leads
+from structdb.briefs.acts.names import changed_acts
 from structdb.briefs.acts.rules import WORDS, rules
 from structdb.briefs.acts.scope import purpose, scope
 from structdb.briefs.excerpts import Excerpts, best_passages, word_count
@@ -85,6 +87,10 @@ def _choose_for_act(view: DocumentView) -> Choice:
         "dates": date_clauses(view),
         "changes": repeal_clauses(view),
     }
+    for name, excerpts in found.items():
+        is_named = name == "changes" and changed_acts(view, set())
+        if not (excerpts.groups or is_named):
+            excerpts.left_out = leads(view, name) + excerpts.left_out
     taken = {unit for excerpts in found.values() for unit in excerpts.units}
     amending = changes(view, taken, WORDS)
     contents = sum(len(article.title.split()) for article in own_articles(view))

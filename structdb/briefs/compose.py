@@ -11,10 +11,11 @@ import numpy as np
 from structdb.briefs.acts import names
 from structdb.briefs.acts.amounts import sets_fine
 from structdb.briefs.acts.articles import own_articles, references, unit_of_sentence
-from structdb.briefs.acts.clauses import key_dates
+from structdb.briefs.acts.clauses import further_date_units, key_dates
+from structdb.briefs.acts.leads import leads
 from structdb.briefs.brief import Brief
 from structdb.briefs.choice import Choice, choose, choose_on_source
-from structdb.briefs.content import Dated, Part, Passage
+from structdb.briefs.content import OTHER_DATE, Dated, Part, Passage
 from structdb.briefs.excerpts import Excerpts, Units
 from structdb.briefs.judgments import is_opinion
 from structdb.briefs.papers import with_abstract
@@ -129,7 +130,9 @@ def _lists_of_names(view: DocumentView) -> list[Part]:
     if not _knows(language, "definitions"):
         notes.append(says(language, "not_searched"))
     elif not terms:
-        notes.append(says(language, "none_found"))
+        notes += _left_out(view, Excerpts([], leads(view, "terms")), "terms") or [
+            says(language, "none_found")
+        ]
     parts = [Part("terms", says(language, "terms"), terms, notes)]
     if contents := names.contents(view):
         parts.append(Part("contents", says(language, "contents"), contents, []))
@@ -228,6 +231,9 @@ def _dates(view: DocumentView, language: str) -> list[Dated]:
             else format_place(provision, language)
         )
         found.append(Dated(row.kind, row.date, row.is_general, provision, path))
+    for unit in further_date_units(view):
+        provision = provision_ids(view.document)[view.paragraph[unit]]
+        found.append(Dated(OTHER_DATE, None, False, provision, format_place(provision, language)))
     return list(dict.fromkeys(found))
 
 

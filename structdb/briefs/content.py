@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from structdb.summarizers.context.quotation import Sentence
 
+OTHER_DATE = "other"  # the kind of a clause that qualifies the dates, or sets one that is not worked out
+
 
 class Dated(NamedTuple):
     """A date of an act, worked out."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from structdb.briefs.wording import cue
 from structdb.errors import Note
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
@@ -60,10 +61,14 @@ def whole(view: DocumentView, unit: int) -> Units:
 
 
 def with_paragraph(view: DocumentView, unit: int, words: int) -> Units:
-    """A unit whole, and with the rest of its paragraph if all that fits in so many words."""
+    """A unit whole, and with the rest of its paragraph if all that fits in so many words.
+
+    A rest that limits the unit may be twice as long.
+    """
     rest = np.flatnonzero(view.paragraph == view.paragraph[unit]).tolist()
     units = tuple(sorted({member for other in rest if other >= unit for member in whole(view, other)}))
-    return units if word_count(view, units) <= words else whole(view, unit)
+    is_limited = any(cue(view.language, "but").search(lowered(view)[other]) for other in rest if other > unit)
+    return units if word_count(view, units) <= words * (1 + is_limited) else whole(view, unit)
 
 
 def excerpt(view: DocumentView, unit: int, words: int) -> Units:

@@ -43,9 +43,8 @@ def choose_for_paper(view: DocumentView) -> dict[str, Excerpts]:
         if name in found:
             found[name].add(view, (unit,))
     taken = {unit for unit, name in roles.items() if name in found}
-    background = [unit for unit, name in roles.items() if name == "introduction"]
     candidates = {
-        "aim": paper.aims() + background[-1:],
+        "aim": paper.aims(),
         "conclusion": paper.conclusions(),
         "limits": paper.limits(),
         "methods": paper.methods(),
@@ -56,7 +55,8 @@ def choose_for_paper(view: DocumentView) -> dict[str, Excerpts]:
             units = whole(view, unit) if name == "limits" else passage(view, unit)
             own = found[name].units
             is_wanted = word_count(view, own) < enough and (taken - own).isdisjoint(units)
-            if is_wanted and found[name].add(view, units, most):
+            is_new = all(view.text[unit] != view.text[other] for other in taken)
+            if is_wanted and is_new and found[name].add(view, units, most):
                 taken.update(units)
     return {name: excerpts.by_section(view) for name, excerpts in found.items()}
 
@@ -124,7 +124,11 @@ class _Paper:
         for at, unit in enumerate(units):
             says = {name for name in (*HEADINGS, "own_work") if self._says(name, unit)}
             is_late = at + 1 > 2 * len(units) / 3
-            if role == "conclusion" or (is_late and "conclusion" in says):
+            if (
+                role == "conclusion"
+                or (is_late and "conclusion" in says)
+                or (role == "introduction" and at and unit == units[-1] and says == {"own_work"})
+            ):
                 role = "conclusion"
             elif role == "introduction":
                 if says & {"aim", "methods", "own_work"}:
@@ -145,7 +149,14 @@ class _Paper:
         """An introduction ends with its aim."""
         opening = self._under("introduction", "aim") or self.body[:30]
         aims = [unit for unit in opening if self._says("aim", unit) and not self._says("findings", unit)]
-        return sorted(aims, key=lambda unit: -self.view.paragraph[unit])
+        last = [unit for unit in opening if self.view.paragraph[unit] == self.view.paragraph[opening[-1]]]
+        announced = [
+            unit
+            for unit in last
+            if self._says("own_work", unit)
+            and not (self._says("findings", unit) or self._says("conclusion", unit))
+        ]
+        return sorted(aims, key=lambda unit: -self.view.paragraph[unit]) + announced
 
     def methods(self) -> list[int]:
         section, routine = self.view.section, cue(self.view.language, "routine")

@@ -107,7 +107,8 @@ class _Reader:
         yield from ((match[1], _excerpt(match)) for match in patterns.plain_name.finditer(text))
         scope = patterns.scope.match(text)
         if scope and (plain := self._plain_term(text, scope.end())) and not plain["colon"]:
-            yield plain["term"], self._running_text(sentence, plain)
+            is_lead_in = patterns.lead_in.match(plain["term"])
+            yield from () if is_lead_in else [(plain["term"], self._running_text(sentence, plain))]
 
     def _running_text(self, sentence: int, term: re.Match[str]) -> str:
         if term.string.endswith(":") and len(term.string) <= _REACH:

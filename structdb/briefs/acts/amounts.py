@@ -53,8 +53,13 @@ def amounts(view: DocumentView) -> Excerpts:
     for fine in sorted(fines, key=lambda one: -one.euros)[:1]:
         if fine.euros and fine.unit not in found.units:
             found.add(view, _quoted(view, fine.unit, _CLAUSE_WORDS))
-    for unit in _prison_terms(view)[:3] or ([] if fines else _penalty_clauses(view)):
-        found.add(view, _quoted(view, unit, _CLAUSE_WORDS), WORDS)
+    prison = _prison_terms(view)[:3]
+    clauses = [] if fines else _fines_without_figure(view)[:1]
+    if not prison and not fines:
+        clauses = _penalty_clauses(view) + clauses
+    for unit in prison + sorted(clauses):
+        if not found.add(view, _quoted(view, unit, _CLAUSE_WORDS), WORDS + _CLAUSE_WORDS * bool(prison)):
+            found.left_out.append(unit)
     others = sorted((one for one in sums if not one.is_fine), key=lambda one: -_weight(view, one))
     for one in fines + others:
         shown = [other for other in fines if other.unit in found.units]
@@ -68,6 +73,11 @@ def amounts(view: DocumentView) -> Excerpts:
         for head in (head for head in article.heads if _PERCENT.search(view.text[head])):
             if not found.add(view, whole(view, head), WORDS):
                 found.left_out.append(head)
+    found.left_out += [
+        article.units[0]
+        for article in own_articles(view)
+        if found.units.isdisjoint(article.units) and _is_penal(view, article)
+    ]
     annexed = np.flatnonzero(view.within("annex") >= 0).tolist()
     firsts = {
         view.top_section[unit]: unit
@@ -172,13 +182,20 @@ def _prison_terms(view: DocumentView) -> list[int]:
     return [unit for unit in units if prison.search(lowered(view)[unit])]
 
 
+def _is_penal(view: DocumentView, article: Article) -> bool:
+    prison = cue(view.language, "prison")
+    return "penalties" in article.topics or any(prison.search(lowered(view)[unit]) for unit in article.units)
+
+
+def _fines_without_figure(view: DocumentView) -> list[int]:
+    fines = cue(view.language, "imposes_fines")
+    units = (unit for unit, article in _own_units(view) if "penalties" in article.topics)
+    return [unit for unit in units if fines.search(lowered(view)[unit])]
+
+
 def _penalty_clauses(view: DocumentView) -> list[int]:
     """Where no figure is set: the sentences that say who sets the penalties, and for what."""
-    articles = [
-        a
-        for a in own_articles(view)
-        if not a.amends and ("penalties" in a.topics or "procedure" not in a.topics)
-    ]
+    articles = sorted((a for a in own_articles(view) if not a.amends), key=lambda a: "procedure" in a.topics)
     titled = [article for article in articles if "penalties" in article.topics]
     sets_penalties = cue(view.language, "sets_penalties")
     worded = [

@@ -64,7 +64,9 @@ def _topics(view: DocumentView, first: int, title: str, before: int, from_end: i
     topics = {name for name in _TOPICS if cue(language, name).search(title)}
     if title:
         is_mandate = before < _OPENING_ARTICLES and cue(language, "mandate").search(title)  # of a new body
-        is_formal = is_procedure(view, title) and not is_mandate
+        # A procedure that an act opens with is what the act is for.
+        matter = cue(language, "any_procedure").sub("", title) if before < _OPENING_ARTICLES else title
+        is_formal = is_procedure(view, matter) and not is_mandate
     elif has_cue(language, "formality"):
         is_formal = bool(cue(language, "formality").search(view.text[first].lower()))
     else:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
 from structdb.briefs.acts.articles import own_articles, references, unit_of_sentence
-from structdb.briefs.excerpts import Excerpts, excerpt, lowered, whole
+from structdb.briefs.excerpts import Excerpts, excerpt, lowered, whole, without_points
 from structdb.briefs.wording import cue
 from structdb.law.dates import KeyDate, dates
+from structdb.law.further_dates import further_dates
+from structdb.law.references import CrossReference
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
+from structdb.summarizers.context.lists import lists_of
 
-DATE_WORDS = 200
+DATE_WORDS = 260
 REPEAL_WORDS = 110
 _LAST_ARTICLES = 3
 _YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
@@ -22,6 +26,12 @@ def key_dates(view: DocumentView) -> list[KeyDate]:
     return dates(view.document)
 
 
+@once_per_view
+def further_date_units(view: DocumentView) -> list[int]:
+    units = unit_of_sentence(view)
+    return [units[one] for one in further_dates(view.document, key_dates(view)) if one in units]
+
+
 def date_clauses(view: DocumentView) -> Excerpts:
     """The general dates always, and the others as far as there is room."""
     found, units = Excerpts(), unit_of_sentence(view)
@@ -29,7 +39,8 @@ def date_clauses(view: DocumentView) -> Excerpts:
     general = [units[row.sentence] for row in rows if row.is_general]
     for unit in general:
         found.add(view, excerpt(view, unit, DATE_WORDS) or tuple(with_lead_ins(view, [unit])))
-    others = [units[row.sentence] for row in rows] + _likely_clauses(view, by_title=not rows)
+    others = [units[row.sentence] for row in rows] + further_date_units(view)
+    others += _likely_clauses(view, by_title=not rows)
     for unit in dict.fromkeys(others):
         if unit not in found.units and not found.add(view, whole(view, unit), DATE_WORDS):
             found.left_out.append(unit)
@@ -62,4 +73,25 @@ def repeal_clauses(view: DocumentView) -> Excerpts:
     for row in references(view):
         if row.relation == "repeals" and (unit := units.get(row.sentence, -1)) in own:
             found.add(view, whole(view, unit), REPEAL_WORDS)
+    for unit in _unnamed_changes(view):
+        if not any(found.add(view, one(view, unit), REPEAL_WORDS) for one in (whole, without_points)):
+            found.left_out.append(unit)
     return found.by_section(view)
+
+
+def _unnamed_changes(view: DocumentView) -> list[int]:
+    """The sentences that change an act to which no key could be given, or that replace a whole act."""
+    changes, replaces = (cue(view.language, name) for name in ("changes_act", "replaces_act"))
+    named: dict[int, list[CrossReference]] = defaultdict(list)
+    for row in references(view):
+        if row.relation != "cites":
+            named[unit_of_sentence(view).get(row.sentence, -1)].append(row)
+    found = []
+    for head in (head for article in own_articles(view) for head in article.heads):
+        text, members = lowered(view)[head], range(head, lists_of(view).last[head] + 1)
+        rows = [row for unit in members for row in named.get(unit, ())]
+        if view.kind[head] == "quote" or any(row.target_provision for row in rows):
+            continue
+        if replaces.search(text) or (not rows and changes.search(text)):
+            found.append(head)
+    return found

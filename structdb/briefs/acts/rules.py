@@ -21,7 +21,7 @@ from structdb.briefs.excerpts import (
 from structdb.briefs.wording import cue
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.gaps import with_lead_ins
-from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.lists import has_label, lists_of
 from structdb.summarizers.context.passages import is_quotable, may_be_shortened
 from structdb.summarizers.context.pointers import qualifiers
 from structdb.summarizers.context.wording import openings, phrase
@@ -30,6 +30,8 @@ WORDS = 560
 _RULE_WORDS = 130
 _LONG_RULE_WORDS = 240  # for the weightiest rules, and those of a short act
 _LONG_RULES = 3
+_WEIGHTIEST_RULE_WORDS = 330
+_TIME_LIMIT_WORDS = 160  # of one article
 _NAMED = 12  # so many of the weightiest articles are named if they are not quoted
 _SOME_POINTS = 140  # words of a long list whose points each stand alone
 _LONG_LIST = 5  # points
@@ -60,9 +62,11 @@ def rules(view: DocumentView, taken: set[int], words: int = WORDS) -> Excerpts:
     weights, found = article_weights(view, articles), Excerpts()
     weightiest = sorted(articles, key=weights.__getitem__, reverse=True)
     long_rules = _LONG_RULES if len(articles) > 2 * _SHORT_ACT else _SHORT_ACT
+    central = [article for article in weightiest if article.units[0] not in taken][:1]
     pending: list[_Rule] = []
     for article in articles:
         longest = _LONG_RULE_WORDS if article in weightiest[:long_rules] else _RULE_WORDS
+        longest = _WEIGHTIEST_RULE_WORDS if article in central else longest
         pending += _opening_rule(view, article, weights[article], taken, longest)
     division = view.within("chapter", "title", "part")
     used: Counter[int] = Counter()
@@ -71,15 +75,19 @@ def rules(view: DocumentView, taken: set[int], words: int = WORDS) -> Excerpts:
         best = max(pending, key=lambda rule: rule.weight + _SAME_DIVISION * used[division[rule.units[0]]])
         pending.remove(best)
         is_filler = "procedure" in best.article.topics and word_count(view, found.units) > _FEW_WORDS
+        is_opening = found.units.isdisjoint(best.article.units)
         if best.weight > least and not is_filler and found.add(view, best.units, words):
             used[division[best.units[0]]] += int(division[best.units[0]] >= 0)
             pending += _next_rule(view, best, taken)
+            if is_opening and best.article in weightiest[:_LONG_RULES]:
+                for units in _time_limits(view, best, taken).groups:
+                    found.add(view, units, words)
     quoted = {view.section[unit] for unit in found.units | taken}
     found.left_out = [
         article.units[0]
         for article in weightiest[:_NAMED]
         if article.section not in quoted
-        and article.title
+        and (article.title or article in weightiest[:_LONG_RULES])
         and "procedure" not in article.topics
         and weights[article] > least
     ]
@@ -150,6 +158,17 @@ def _next_rule(view: DocumentView, rule: _Rule, taken: set[int]) -> Iterator[_Ru
             yield _Rule(
                 rule.article, units, rule.weight + _LATER + min(wording_weight(view, heads[0], units), 0)
             )
+
+
+def _time_limits(view: DocumentView, rule: _Rule, taken: set[int]) -> Excerpts:
+    """The later paragraphs of a rule's article that say within what time it must be obeyed."""
+    limit, found = cue(view.language, "time_limit"), Excerpts()
+    for head in rule.article.heads:
+        opens_paragraph = has_label(view)[head] and view.paragraph[head - 1] != view.paragraph[head]
+        is_later = opens_paragraph and head > rule.units[0] and head not in taken
+        if is_later and _is_rule(view, head) and limit.search(lowered(view)[head]):
+            found.add(view, with_paragraph(view, head, _PARAGRAPH_WORDS), _TIME_LIMIT_WORDS)
+    return found
 
 
 def _with_exception(view: DocumentView, head: int, units: Units) -> Units:

@@ -33,6 +33,7 @@ _EXCLUSION_WORDS = 110
 _VERB = 160  # characters within which a sentence's main verb stands
 _PARAGRAPH_WORDS = 90
 _FIRST_ARTICLES = 3
+_ALIKE = 0.75  # the share of its words that a sentence has in common with a parallel one
 
 
 def purpose(view: DocumentView) -> Excerpts:
@@ -59,12 +60,31 @@ def purpose(view: DocumentView) -> Excerpts:
     found, saving = Excerpts(), cue(view.language, "saving")
     for head in heads[:1]:
         found.add(view, excerpt(view, head, _FIRST_PURPOSE_WORDS) or without_points(view, head))
+    if parallel := heads and _parallel_openings(view, heads[0]):
+        found.left_out = [h for h in parallel if not found.add(view, whole(view, h), _FIRST_PURPOSE_WORDS)]
+        return found.by_section(view)
     for at, head in enumerate(heads[1:]):
         text = lowered(view)[head]
         goes_on = not at or states.search(text) or cue(view.language, "goes_on").match(text)
         if not goes_on or saving.search(text) or not found.add(view, whole(view, head), PURPOSE_WORDS):
             break
     return found.by_section(view)
+
+
+def _parallel_openings(view: DocumentView, head: int) -> list[int]:
+    """Where each division opens with the same rule for another subject, the first alone would mislead."""
+    words = set(lowered(view)[head].split())
+    divisions = groupby((article.units[0] for article in own_articles(view)), view.top_section.item)
+    firsts = [
+        next(units) for section, units in divisions if view.document.sections.kind[section] != "article"
+    ]
+    if head not in firsts:
+        return []
+    return [
+        first
+        for first in firsts
+        if first > head and len(words.intersection(lowered(view)[first].split())) >= _ALIKE * len(words)
+    ]
 
 
 def scope(view: DocumentView) -> Excerpts:
@@ -142,6 +162,8 @@ def _effect(view: DocumentView, unit: int) -> str:
     language, text = view.language, lowered(view)[unit]
     if phrase(language, "exception").search(text[:_VERB]) or cue(language, "excludes").search(text[:_VERB]):
         return "excludes"
+    if cue(language, "excludes_from_act").search(text):
+        return "excludes"
     if cue(language, "states_scope").search(text):
         return "covers"
     paragraph = np.flatnonzero(view.paragraph == view.paragraph[unit]).tolist()
@@ -172,7 +194,8 @@ def _scope_clauses(view: DocumentView) -> list[int]:
         is_mixed = not article.topics.isdisjoint({"purpose", "definitions"})
         for head in article.heads:
             text = lowered(view)[head]
-            if states_scope.search(text):
+            is_exclusion = at < 2 * _FIRST_ARTICLES and cue(language, "excludes_from_act").search(text)
+            if states_scope.search(text) or is_exclusion:
                 found.append(head)
             elif "scope" in article.topics and is_mixed:
                 is_later = head != article.heads[0] and not states_purpose.search(text)

@@ -29,6 +29,8 @@ _CITED = 0.2
 _IN_RECITALS = 0.3
 _IN_TITLE = 0.35
 _LATE = -0.4
+_OPENING = 0.35  # an act gives its central rule first
+_OPENING_RULES = 2
 _CONCRETE = 0.25  # it has a period, a share or a number of workers
 _LEANS = -0.08  # for each provision that it cannot be read without
 _LONG = -0.001  # for each word
@@ -42,6 +44,7 @@ def article_weights(view: DocumentView, articles: list[Article]) -> dict[Article
     cited, sanctioned = _citations(view)
     most_cited = math.log1p(max([3, *cited.values()]))
     recited, titled = _title_weights(view, articles)
+    opening = [article for article in articles if "procedure" not in article.topics][:_OPENING_RULES]
     weights = {}
     for at, article in enumerate(articles):
         outer, section = [], article.section
@@ -57,6 +60,7 @@ def article_weights(view: DocumentView, articles: list[Article]) -> dict[Article
             + _SANCTIONED * (article.provision in sanctioned)
             + _CITED * math.log1p(cited[article.provision]) / most_cited
             + _IN_RECITALS * recited[at]
+            + _OPENING * (article in opening)
             + _LATE * at / len(articles)
         )
     return weights

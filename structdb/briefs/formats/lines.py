@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from structdb.briefs.content import Content, Part, Passage
+from structdb.briefs.content import OTHER_DATE, Content, Part, Passage
 from structdb.briefs.wording import says, spelled_date
 from structdb.summarizers.context.quotation import Sentence
 
 _MOST_PARTIAL_DATES = 6
-_ARTICLE_NUMBER = re.compile(r"\d+\w*(?:\.\d+)*")
+_ARTICLE_NUMBER = re.compile(r"\d+\w*(?:\.\d+)*(?:[\s-](?:bis|ter|quater|[a-z]+ies|[^\W\d])\b)*")
 
 
 @dataclass
@@ -93,8 +93,14 @@ def _timeline(brief: Content) -> Iterator[Line]:
                 day,
                 ", ".join(dict.fromkeys(paths)),
             )
-    for row in brief.dates:
-        if not row.date:
-            yield Line("date", says(brief.language, row.kind), says(brief.language, "undated"), row.path)
+    undated = [row for row in brief.dates if not row.date]
+    for kind in dict.fromkeys(row.kind for row in undated):
+        meaning = (
+            says(brief.language, "in_part", what=says(brief.language, "dates"))
+            if kind == OTHER_DATE
+            else says(brief.language, kind)
+        )
+        cited = ", ".join(dict.fromkeys(row.path for row in undated if row.kind == kind))
+        yield Line("date", says(brief.language, "undated"), meaning[0].upper() + meaning[1:], cited)
     if len(partial) > _MOST_PARTIAL_DATES:
         yield Line("note", says(brief.language, "and_more", count=len(partial) - _MOST_PARTIAL_DATES))

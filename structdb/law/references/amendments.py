@@ -19,6 +19,7 @@ _VERB = re.compile("[MZ]")
 _FINITE_VERB = re.compile(r"x[_x]?[MZ]")
 _SUBJECT_STARTS = re.compile(r"(?:^-?|[,;:nxMZ])[vgpj]{0,3}$")
 _COORDINATED = re.compile(r"[&,][ogp]{0,2}$")
+_SUBJECT_TOKENS = 12  # within which an instruction without a known verb names its act
 _AMENDED_BY = re.compile(r"(?<!x)M[poj][vgpoj]*$")
 _ASIDE = re.compile(r"(?:_-|_p|-p)g?$")  # "subject to", "referred to in"
 _SHORT_ITEM = re.compile(r"[^_]*_?[^_]*")  # "in Article 5:", "Annex II;"
@@ -185,6 +186,9 @@ class Amendments:
         cited = [m for m in mentions if m.phrase.works]
         cited = [m for m in cited if m.first < verb] or cited
         subjects = _subjects(marks, cited)
+        is_announced = verb >= 0 or outer or self.titled or "M" in marks
+        if not is_announced and cited and cited[0].first > _SUBJECT_TOKENS:
+            return None  # it quotes a form of words, such as a declaration, and names an act in passing
         shows_text = quotes or "<" in marks or marks.endswith(":")
         if relation == "amends" and outer and outer.work:
             subjects = [m for m in subjects if not is_item or verb >= 0 or outer.work in m.phrase.works]

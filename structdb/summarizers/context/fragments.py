@@ -15,6 +15,7 @@ from structdb.text.tokens import NUMBER
 _FORMAL = ("citation", "formula", "signature")
 _CLOSING_WORDS = 35  # a longer sentence says more than the formula
 _PUNCTUATED = re.compile(r"[.!?;…。！？;][\W\d]*$")  # a citation's number may follow the mark
+_FOOTNOTE = re.compile(r"\(\d{1,2}\) ?[^\W\d]")
 _HEADING_WORDS = 12
 _COMMONEST = 4  # of a document's words: "the", "of" and their like end no sentence
 
@@ -26,6 +27,11 @@ def is_matter(view: DocumentView) -> np.ndarray:
     if view.document.info.kind == "act":
         closing, short = phrase(view.language, "closing"), np.flatnonzero(view.length <= _CLOSING_WORDS)
         formal[short] |= flags(closing.search(view.text[unit].lower()) for unit in short.tolist())
+        # Old pages run the signer's name and the footnotes on, outside any section.
+        is_signed = np.logical_or.accumulate(view.kind == "signature")
+        for unit in np.flatnonzero(is_signed & (view.within("annex", "article") < 0)).tolist():
+            if not view.path[unit] and _FOOTNOTE.search(view.text[unit][:EDGE]):
+                formal |= view.paragraph == view.paragraph[unit]
     title = view.document.info.title.rstrip(".")
     return ~formal & ~flags(text.rstrip(".") == title for text in view.text)
 

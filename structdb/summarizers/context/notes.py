@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from structdb.law.dates import dates
+from structdb.law.further_dates import further_dates
 from structdb.law.places import format_place
 from structdb.law.provisions import provision_ids
 from structdb.metrics.document_view import DocumentView
@@ -23,6 +24,7 @@ _SAYS = {
     "application": "Applies from",
     "expiry": "Ends on",
 }
+_UNDATED_DEADLINE = "For the deadline for transposition, see"
 
 
 def date_notes(document: Tokenized) -> tuple[str, ...]:
@@ -30,17 +32,33 @@ def date_notes(document: Tokenized) -> tuple[str, ...]:
     rows = dates(document)
     if not rows:
         return ()
-    ids = provision_ids(document)
-    places = {row.paragraph: format_place(ids[row.paragraph], document.info.language) for row in rows}
+    ids, section = provision_ids(document), document.paragraphs.section
     general = {row.kind: row for row in rows if row.is_general and row.date}
-    found = [
-        f"{says} {general[kind].date} ({places[general[kind].paragraph]})."
-        for kind, says in _SAYS.items()
-        if kind in general
-    ]
-    if others := [places[row.paragraph] for row in rows if row is not general.get(row.kind)]:
-        found.append(f"For {'other' if found else 'its'} dates, see {listing(others)}.")
+    further = document.sentences.paragraph[further_dates(document, rows)].tolist()
+    others = [row.paragraph for row in rows if row is not general.get(row.kind)] + further
+    places = {
+        at: format_place(ids[at], document.info.language) for at in (*others, *(r.paragraph for r in rows))
+    }
+    found = []
+    for kind, says in _SAYS.items():
+        if row := general.get(kind):
+            is_qualified = kind != "entry_into_force" and section[row.paragraph] in section[further]
+            but = "; that article has further dates or exceptions" if is_qualified else ""
+            found.append(f"{says} {row.date} ({places[row.paragraph]}{but}).")
+            if is_qualified:
+                others = [at for at in others if places[at] != places[row.paragraph]]
+    deadlines = [row.paragraph for row in rows if row.kind == "transposition"]
+    if deadlines and "transposition" not in general:
+        found.append(f"{_UNDATED_DEADLINE} {listing(places[at] for at in deadlines)}.")
+        others = [at for at in others if at not in deadlines]
+    if others:
+        found.append(f"For {'other' if found else 'its'} dates, see {listing(places[at] for at in others)}.")
     return (" ".join(found),)
+
+
+def deadline_notes(notes: Iterable[str]) -> list[str]:
+    """Of a summary's notes, the one that says by when a directive must be transposed."""
+    return [note for note in notes if _SAYS["transposition"] in note or _UNDATED_DEADLINE in note]
 
 
 def scope_notes(view: DocumentView, chosen: Collection[int]) -> tuple[str, ...]:
