@@ -28,6 +28,7 @@ from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.notes import extract_notes
 from structdb.summarizers.context.quotation import Sentence, quote
+from structdb.summarizers.context.titles import newly_opened
 from structdb.text.columns import DocumentInfo
 from structdb.text.language import get_language
 
@@ -159,10 +160,8 @@ def _passages(view: DocumentView, excerpts: Excerpts, heading: str, covered: set
         passage = _passage(view, group, heading, covered)
         covered.update(np.flatnonzero(np.isin(articles, articles[list(group)])).tolist())
         if heading in _CAPTIONED and (own := passage.sentences[0].division) != division:
-            passage, division = (
-                replace(passage, caption=" > ".join(filter(None, (own, passage.caption)))),
-                own,
-            )
+            titles = (newly_opened(own, division), passage.caption)
+            passage, division = replace(passage, caption=" > ".join(filter(None, titles))), own
         found.append(passage)
     return found
 

@@ -1,5 +1,7 @@
 """A brief says "None found" only after a wide search, and states no date flatly that its act qualifies."""
 
+import json
+
 import pytest
 
 from structdb.briefs.compose import make_brief
@@ -187,3 +189,12 @@ def test_an_articles_background_is_not_its_aim_and_no_sentence_comes_twice():
     brief = make_brief(view)
     assert brief["aim"].notes == ["None found."]
     assert [sentence.text for sentence in brief["methods"].sentences] == [method]
+
+
+def test_a_summary_as_plain_text_ends_with_the_deadline(run, tmp_path):
+    lines = ("COUNCIL DIRECTIVE 2030/1/EU", "of 10 January 2030", "on kites", "HAS ADOPTED THIS DIRECTIVE:")
+    text = "\n".join((*lines, "Article 1", KITES[2], "Article 2", TRANSPOSE))
+    path = tmp_path / "acts.jsonl"
+    path.write_text(json.dumps({"celex_id": "32030L0001", "reference": text, "summary": ""}), "utf-8")
+    printed = run("summarize", path, "--format", "text").stdout
+    assert printed.splitlines()[-1] == "[To be transposed by 2031-05-06 (Article 2).]"

@@ -139,7 +139,7 @@ def _part_of_list(view: DocumentView, lead_in: int) -> Units:
         ):
             own = range(point, _end_of_point(view, point))
             found.add(view, tuple(with_lead_ins(view, own)), _SOME_POINTS + view.length[lead_in])
-    if found.groups and (forbids or view.length[lead_in] < _TELLING_LEAD_IN):
+    if found.groups:
         return found.groups[0]
     return alone if forbids or view.length[lead_in] >= _TELLING_LEAD_IN else ()
 
