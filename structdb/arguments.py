@@ -1,9 +1,9 @@
 """Names and paths, in the forms in which users give them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
 
 from structdb.errors import UsageError
 
@@ -12,6 +12,16 @@ FilePath = str | PathLike[str]
 Paths = FilePath | Iterable[FilePath]
 Sizes = str | float | Sequence[float] | None
 Thing = TypeVar("Thing")
+
+
+@runtime_checkable
+class ArrowStream(Protocol):
+    """A table of pyarrow, Polars or DuckDB."""
+
+    def __arrow_c_stream__(self) -> object: ...
+
+
+Rows = ArrowStream | Iterable[Mapping[str, object]] | Mapping[str, object]
 
 
 def names(value: Names | None) -> list[str]:

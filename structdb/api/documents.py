@@ -5,12 +5,12 @@ from __future__ import annotations
 import builtins
 import re
 import warnings
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from structdb import progress, tables
 from structdb.api.base import Base
-from structdb.arguments import FilePath, Names, Paths, listed, narrowed_to
+from structdb.arguments import FilePath, Names, Paths, Rows, listed, narrowed_to
 from structdb.errors import Note, UsageError
 from structdb.store import catalog
 from structdb.store.catalog import DEFAULT_COLLECTION, Filter
@@ -19,16 +19,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from structdb.store.documents.loading import LoadReport
-
-
-@runtime_checkable
-class ArrowStream(Protocol):
-    """A table of pyarrow, Polars or DuckDB."""
-
-    def __arrow_c_stream__(self) -> object: ...
-
-
-Rows = ArrowStream | Iterable[Mapping[str, object]] | Mapping[str, object]
 
 
 class Documents(Base):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
@@ -20,7 +20,7 @@ from structdb.api.options import (
     refuse,
 )
 from structdb.api.repeating import describe_call
-from structdb.arguments import FilePath, Paths, narrowed_to
+from structdb.arguments import FilePath, Paths, Rows, narrowed_to
 from structdb.errors import Note, UsageError
 from structdb.store import catalog
 
@@ -84,7 +84,7 @@ class Experiments(Documents):
 
     def evaluate(
         self,
-        summaries: FilePath | Iterable[Mapping[str, object] | str],
+        summaries: FilePath | Rows | Iterable[str],
         *,
         name: str | None = None,
         baseline: str | None = None,

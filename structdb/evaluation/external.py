@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
-from structdb.arguments import FilePath
+from structdb.arguments import FilePath, Rows
 from structdb.errors import BadInput, UsageError
 from structdb.evaluation.config import ExperimentConfig, short_hash
 from structdb.evaluation.items import Items
@@ -20,7 +20,7 @@ from structdb.loaders.columns import PAPER_ID, USUAL, plain_name
 from structdb.loaders.csv_table import cell_value, csv_rows
 from structdb.loaders.keys import bare_key
 from structdb.loaders.records import first_scalar
-from structdb.loaders.tables import CSV_SUFFIXES
+from structdb.loaders.tables import CSV_SUFFIXES, dict_rows
 from structdb.overlap.lines import break_at_sentences, break_at_separators
 from structdb.store.engines.connection import Connection
 from structdb.store.items import Item
@@ -42,11 +42,10 @@ class ExternalSummaries:
 
     systems: Systems = field(default_factory=dict)
     by_row: bool = False  # they have no ids, and stand under their row's number
+    labels: list[str] = field(default_factory=list)  # of those rows, in a pandas index
 
     @staticmethod
-    def read(
-        source: FilePath | Iterable[Mapping[str, object] | str], name: str | None = None
-    ) -> ExternalSummaries:
+    def read(source: FilePath | Rows | Iterable[str], name: str | None = None) -> ExternalSummaries:
         """JSON Lines, a JSON array, CSV, or records: an id, `summary`, and perhaps `method`.
 
         Records without ids, strings, and the lines of a text file are in the order of the loaded rows.
@@ -54,9 +53,9 @@ class ExternalSummaries:
         if isinstance(source, str | PathLike):
             where, default, records = f"{source}, ", Path(source).stem, _records(source)
         else:
-            source = source.to_dict("records") if hasattr(source, "columns") else source  # type: ignore[attr-defined]
-            where, default, records = "", "outside", ((f"record {n}", r) for n, r in enumerate(source, 1))
-        external = ExternalSummaries()
+            rows = enumerate(_memory_records(source), 1)
+            where, default, records = "", "outside", ((f"record {n}", row) for n, row in rows)
+        external = ExternalSummaries(labels=_index_labels(source))
         for place, record in records:
             given = record if isinstance(record, Mapping) else {"summary": record}
             row = {plain_name(name): value for name, value in given.items()}
@@ -101,7 +100,7 @@ class ExternalSummaries:
         unknown = []
         for system, texts in self.systems.items():
             own = matched[f"{system} (outside)" if system in taken else system] = {}
-            for name, text in (by_rows(db, tested, [*texts.values()]) if self.by_row else texts).items():
+            for name, text in self._named(db, tested, texts).items():
                 if len(ids := by_name.get(name) or by_name[name.lower()]) == 1:
                     if (id_ := next(iter(ids))) in own:
                         raise BadInput(f"{system} has two summaries of {id_}, under different names.")
@@ -123,6 +122,14 @@ class ExternalSummaries:
         systems = {system: {id_: texts[id_] for id_ in covered} for system, texts in matched.items()}
         return systems, [item for item in tested if item.id in covered]
 
+    def _named(self, db: Connection, tested: list[Item], texts: dict[str, str]) -> Mapping[str, str]:
+        """Where an index gave the items their keys, it still holds after its frame was sorted."""
+        if not self.by_row:
+            return texts
+        if len(self.labels) == len(texts) and {item.key for item in tested} <= set(self.labels):
+            return dict(zip(self.labels, texts.values(), strict=True))
+        return by_rows(db, tested, [*texts.values()])
+
 
 def signature_parts(systems: Systems, tested: list[Item], config: ExperimentConfig) -> dict[str, str]:
     """What other systems' summaries change in a signature."""
@@ -133,6 +140,32 @@ def signature_parts(systems: Systems, tested: list[Item], config: ExperimentConf
 
 def _cut(text: str, budget: int | None) -> str:
     return first_words(text, budget) if budget else text
+
+
+def _memory_records(data: Rows | Iterable[str]) -> Iterable[object]:
+    import pandas as pd
+    import pyarrow as pa
+
+    if isinstance(data, Mapping):
+        if _names_summary([plain_name(name) for name in data]):
+            return dict_rows(data)
+        return ({"key": key, "summary": summary} for key, summary in data.items())
+    if isinstance(data, pd.DataFrame):
+        return list(data.to_dict("records"))
+    if hasattr(data, "columns") or not isinstance(data, Iterable):  # a table that speaks Arrow
+        return list(pa.table(data).to_pylist())
+    return data
+
+
+def _index_labels(data: object) -> list[str]:
+    """Nothing for an index that only counts the rows, or that cannot tell them apart."""
+    import pandas as pd
+
+    if not isinstance(data, pd.DataFrame | pd.Series):
+        return []
+    if not data.index.is_unique or data.index.equals(pd.RangeIndex(len(data))):
+        return []
+    return list(map(str, data.index))
 
 
 def _records(path: FilePath) -> Iterator[tuple[str, object]]:

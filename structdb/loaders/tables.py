@@ -97,7 +97,7 @@ def _other_rows(data: object, columns: Columns) -> Iterator[Row]:
         return
     assert isinstance(data, Iterable)
     used = columns.used()
-    for number, row in enumerate(_dict_rows(data) if isinstance(data, Mapping) else data):
+    for number, row in enumerate(dict_rows(data) if isinstance(data, Mapping) else data):
         if not isinstance(row, Mapping):
             raise UsageError(f"Row {number} is a {type(row).__name__}. Give paths, or a dict for each row.")
         if not number:
@@ -105,7 +105,7 @@ def _other_rows(data: object, columns: Columns) -> Iterator[Row]:
         yield {name: cell for name, cell in row.items() if plain_name(name) in used}
 
 
-def _dict_rows(data: Row) -> Iterable[Row]:
+def dict_rows(data: Row) -> Iterable[Row]:
     """Lists of one length are columns, as they are to pandas. Any other dict is one row."""
     if any(hasattr(value, "column_names") for value in data.values()):
         raise UsageError(f"Load one split at a time, such as data[{next(iter(data))!r}].")

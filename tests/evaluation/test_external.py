@@ -1,6 +1,7 @@
 import json
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
 
@@ -156,3 +157,21 @@ def test_our_paragraphs_are_split_into_sentences_too(duck):
     options = {"methods": "lead", "measures": "rougeLsum", "words": 10, "statistic": "recall"}
     # "run from the dogs" and "the cats run from" together cover the reference.
     assert duck.experiment(unit="paragraph", **options).table.loc["lead", "rougeLsum"] == 100
+
+
+def test_predictions_in_memory_meet_their_own_items(duck):
+    gists = ["Bees visit orchards.", "Ants dig nests.", "Owls hunt voles."]
+    frame = pd.DataFrame({"text": [f"{BODY} {gist}" for gist in gists], "summary": gists})
+    duck.load(frame, language="en")
+    shuffled = frame.iloc[[2, 0, 1]]
+    columns = {"id": [2, 0, 1], "prediction": shuffled.summary.tolist()}
+    for given in (
+        shuffled,
+        shuffled.summary,
+        shuffled.summary.to_dict(),
+        columns,
+        pa.table(columns),
+        {"prediction": gists},
+        pd.Series(gists, index=[7, 8, 9]),
+    ):
+        assert duck.evaluate(given, methods=[]).table.loc["outside", "rouge1"] == 100
