@@ -12,7 +12,7 @@ import numpy as np
 from structdb.arguments import Names, names
 from structdb.errors import StructdbError, UsageError
 from structdb.metrics.document_view import DocumentView
-from structdb.metrics.registry import spelled
+from structdb.metrics.registry import all_metrics, spelled
 from structdb.overlap.lines import break_at_sentences, break_at_separators
 from structdb.summarizers.registry import Answer, Method, Settings, get_method, register
 from structdb.summarizers.selection import Budget, Selection
@@ -25,14 +25,24 @@ DEFAULT_EXTRACTOR = "lexrank"
 class MethodView(DocumentView):
     """What a user's method is given: a document without its human summaries, and what is asked of it."""
 
-    def __init__(self, view: DocumentView, budget: Budget, topic: str, extractor: Method) -> None:
+    def __init__(self, view: DocumentView, budget: Budget, topic: str, own: OwnFunction) -> None:
         hidden = view.copy()
         super().__init__(hidden.document, hidden.settings, hidden.encoder, hidden.sentences)
         self.values = hidden.values
         self.topic = topic  # what the summary is to be about, if anything
         self.budget_was_read = False
         self._budget = budget
-        self._extractor = extractor
+        self._own = own
+
+    def metric(self, name: str) -> np.ndarray:
+        """A metric's values. Labels are refused."""
+        metric, listed = all_metrics().get(name), self._own.listed
+        if listed is not None and name not in listed and metric and not metric.is_builtin:
+            raise UsageError(
+                f"its stored answers would not follow changes to {name}. "
+                f"List it: @structdb.method(..., metrics={[*listed, name]})"
+            )
+        return super().metric(name)
 
     @property
     def budget(self) -> Budget:
@@ -45,7 +55,7 @@ class MethodView(DocumentView):
     ) -> str:
         """An extractive summary, with a sentence on each line. By default it has the length of `budget`."""
         budget = Budget(words, sentences, ratio) or self.budget
-        return Summary.make(self, self._extractor, budget, Settings(topic=self.topic)).marked_text
+        return Summary.make(self, self._own.extractor, budget, Settings(topic=self.topic)).marked_text
 
 
 class Reply(NamedTuple):
@@ -58,6 +68,7 @@ class OwnFunction:
     name: str
     function: Callable[..., object]
     extractor: Method
+    listed: tuple[str, ...] | None  # the metrics that its stored answers follow; None if none are stored
 
     def __call__(self, view: DocumentView, selection: Selection, settings: Settings) -> None:
         answer = settings.answer
@@ -77,7 +88,7 @@ class OwnFunction:
         return reply.answer
 
     def ask(self, view: DocumentView, budget: Budget, topic: str) -> Reply:
-        given, key = MethodView(view, budget, topic, self.extractor), view.document.info.key
+        given, key = MethodView(view, budget, topic, self), view.document.info.key
         try:
             result = self.function(given)
             result = list(result) if inspect.isgenerator(result) else result
@@ -123,7 +134,9 @@ def method(
             f"{extractor.name} cannot make the extract. Choose a built-in method such as lexrank."
         )
     # The default computes its metric only if the function asks for an extract.
-    read = [*names(metrics), *(extractor.metrics if extract != DEFAULT_EXTRACTOR else ())]
+    read = tuple(
+        map(spelled, [*names(metrics), *(extractor.metrics if extract != DEFAULT_EXTRACTOR else ())])
+    )
     stamp = (
         str(version) if extract == DEFAULT_EXTRACTOR else f"{version}+{extractor.name}@{extractor.version}"
     )
@@ -132,10 +145,10 @@ def method(
         register(
             Method(
                 name,
-                OwnFunction(name, function, extractor),
+                OwnFunction(name, function, extractor, None if version is None else read),
                 inspect.getdoc(function) or "",
                 version=None if version is None else stamp,
-                metrics=tuple(map(spelled, read)),
+                metrics=read,
                 embedding=extractor.embedding,
                 shipped=extractor.shipped,
                 reads_topic=extractor.reads_topic,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -102,7 +104,7 @@ class Regression:
         from sklearn.base import clone
 
         estimator = clone(self.estimator, safe=False)
-        parameters = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        parameters = _parameters(estimator)
         unseeded = [n for n, value in parameters.items() if n.endswith("random_state") and value is None]
         try:
             if unseeded:
@@ -111,6 +113,22 @@ class Regression:
         except Exception as error:
             raise StructdbError(f"The estimator of {self.name} failed in training: {error!r}") from error
         return FittedEstimator(self.name, {"features": features}, estimator=estimator)
+
+
+def _parameters(estimator: object) -> dict[str, object]:
+    return estimator.get_params() if hasattr(estimator, "get_params") else {}
+
+
+def _identity(estimator: object) -> str:
+    """Its class and parameters. Code among them goes by name, and is left to the user's version."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, np.ndarray | np.generic):
+            return value.tolist()
+        return getattr(value, "__name__", type(value).__name__)
+
+    text = json.dumps(_parameters(estimator), default=plain, skipkeys=True)
+    return f"{type(estimator).__name__}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
 
 
 def _matrix(view: DocumentView, features: Sequence[str]) -> np.ndarray:
@@ -180,7 +198,7 @@ def regression(
     if not chosen or label in chosen:
         raise UsageError(f"{name} needs at least one feature, and its label cannot be among them.")
     if version is not None:
-        version = f"{version}+{type(estimator).__name__}"
+        version = f"{version}+{_identity(estimator)}"
     elif estimator is None:
         version = Regression.version
     return register(Regression(name, chosen, label, estimator, version).method())

@@ -174,3 +174,16 @@ def test_a_plugin_runs_in_workers_and_its_run_prints_the_command_that_repeats_it
     assert json.loads(again.stdout)["methods"] == json.loads(done.stdout)["methods"]
     shown = run("summarize", "d1", "--method", "model", "--plugin", plugin, *rest)
     assert [words(s["text"]) for s in json.loads(shown.stdout)[0]["sentences"]] == [words(text(1)[1])]
+
+
+def test_stored_answers_follow_the_users_metrics_that_they_read(duck):
+    structdb.metric("place")(lambda view: np.arange(len(view)))
+    structdb.method("mine", version=1)(lambda view: view.metric("place"))
+    with pytest.raises(StructdbError, match=r"List it.*metrics=\['place'\]"):
+        fill(duck).experiment(methods="mine")
+    structdb.method("mine", version=1, metrics="place")(lambda view: view.metric("place"))
+    before = duck.experiment(methods="lead,mine").table
+    structdb.metric("place")(lambda view: -np.arange(len(view)))
+    after = duck.experiment(methods="lead,mine").table
+    assert not before.loc["mine"].equals(before.loc["lead"])
+    assert after.loc["mine"].equals(after.loc["lead"])

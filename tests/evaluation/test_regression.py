@@ -5,6 +5,8 @@ import pytest
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import structdb
 from structdb.errors import StructdbError, UsageError
@@ -121,3 +123,13 @@ def test_an_ablation_leaves_out_each_feature_in_turn(articles):
         for n, out in enumerate([None, *FEATURES])
     ]
     assert articles.experiment(methods=by_hand, folds=2).table.values.tolist() == result.table.values.tolist()
+
+
+def test_other_parameters_are_another_estimator_even_under_one_version(articles):
+    def run(alpha, **options):
+        estimator = make_pipeline(StandardScaler(), Ridge(alpha))
+        return articles.experiment(methods=structdb.regression("ridge", estimator, **options), folds=2)
+
+    weak, strong = (run(alpha, version=1) for alpha in np.array([1, 10**6]))
+    assert run(1, version=1).run == weak.run != strong.run
+    assert strong.table.equals(run(10**6).table)
