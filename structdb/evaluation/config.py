@@ -94,8 +94,6 @@ class ExperimentConfig(CorpusConfig):
             raise UsageError(f"The model is for --method {self.model.method}, which was not asked for.")
         if self.features and not self.trained:
             raise UsageError("--features joins a method that is trained here: structextsum or learned.")
-        if self.train_collection and not self.trained:
-            raise UsageError("--train-collection does not apply, since no method here is trained.")
         for method in self.chosen:
             if method.reads_topic and self.reference != TOPICS:
                 raise UsageError(f"{method.name} needs items that have a topic. Add --reference topics.")

@@ -85,7 +85,6 @@ def test_another_system_can_be_the_baseline_under_a_methods_name(splits):
         ("experiment --test-collection test --collection a", "--collection does not apply"),
         ("experiment --test-collection a --train-collection a,b", "a cannot be both"),
         ("experiment --test-collection test --train-collection a,c", "no collection 'c'"),
-        ("experiment --method lead --test-collection test --train-collection a", "no method here is trained"),
         ("experiment --replace", "--replace does not apply"),
         ("experiment --overwrite", "--overwrite does not apply"),
         ("experiment --encoder some/model", "--encoder does not apply"),
