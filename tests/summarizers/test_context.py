@@ -145,7 +145,7 @@ def test_a_rule_comes_with_what_it_leans_on(rule, expected):
     assert passage(act("# Article 1", *earlier, f"3. {rule}"), 2) == expected
 
 
-def test_a_guess_is_not_chosen_nor_parted_from_its_refutation():
+def test_a_guess_is_not_chosen_and_a_refuted_one_is_marked():
     view = view_of(
         "# Results",
         "It is possible that kites rise because of heat. Kites rose in every trial that we ran.",
@@ -153,5 +153,5 @@ def test_a_guess_is_not_chosen_nor_parted_from_its_refutation():
         kind="article",
     )
     assert speculates(view).tolist() == [True, False, False, False]
-    assert passage(view, 2) == (2, 3)
+    assert marks(view, 1, 2) == [[], ["[Caveat: elsewhere in Results]"]]
     assert "possible" not in summary(view, "pretrained", 3).text

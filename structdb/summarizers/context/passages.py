@@ -52,14 +52,11 @@ def stands_alone(view: DocumentView) -> np.ndarray:
 
 @once_per_view
 def qualifies_previous(view: DocumentView) -> np.ndarray:
-    """The units that limit the one before: a rule's "However", a caveat, or the answer to a guess."""
+    """The units that limit the one before: a rule's "However", or the authors' caveat on a finding."""
     in_paragraph = np.diff(view.paragraph, prepend=-1) == 0
     if view.document.info.kind != "act":
         caveat = phrase(view.language, "caveat")
-        contradicts = np.flatnonzero(in_paragraph & opens_with(view, "contradicts"))
-        found, supposes = flags(caveat.search(text) for text in view.text), phrase(view.language, "supposes")
-        found[contradicts] |= flags(supposes.search(view.text[unit - 1].lower()) for unit in contradicts)
-        return in_paragraph & found
+        return in_paragraph & flags(caveat.search(text) for text in view.text)
     in_section = np.diff(view.section, prepend=-1) == 0
     is_subparagraph = in_section & ~has_label(view)
     return opens_with(view, "however") & (in_paragraph | is_subparagraph)

@@ -39,6 +39,8 @@ def qualifiers(view: DocumentView, unit: int) -> list[Qualifier]:
     is_act = view.document.info.kind == "act"
     if following < len(view) and qualifies_previous(view)[following]:
         found.append(Qualifier(int(following), "Exceptions" if is_act else "Caveat"))
+    elif not is_act and _is_contradicted(view, unit):
+        found.append(Qualifier(unit + 1, "Caveat"))
     if is_act and view.kind[unit] != "quote":
         parts = provision_ids(view.document)[view.paragraph[unit]].split(".")
         for depth in range(len(parts)):
@@ -46,6 +48,16 @@ def qualifiers(view: DocumentView, unit: int) -> list[Qualifier]:
         for division in enclosing(view, view.within("article")[unit])[1:]:
             found += _by_provision(view).get(_section_ids(view)[division], ())
     return [qualifier for qualifier in found if qualifier.unit != unit]
+
+
+def _is_contradicted(view: DocumentView, unit: int) -> bool:
+    """Whether it is a supposition, and its paragraph goes on with "However"."""
+    return bool(
+        unit + 1 < len(view)
+        and view.paragraph[unit + 1] == view.paragraph[unit]
+        and phrase(view.language, "contradicts").match(openings(view)[unit + 1])
+        and phrase(view.language, "supposes").search(view.text[unit].lower())
+    )
 
 
 def pointers(view: DocumentView, shown: list[int]) -> Iterator[tuple[int, str]]:
