@@ -88,6 +88,7 @@ class Reading(Documents):
         key: str,
         methods: Names | None = None,
         *,
+        about: str | None = None,
         shade: str | None = None,
         explain: bool = False,
         **options: Unpack[SummaryOptions],
@@ -95,14 +96,22 @@ class Reading(Documents):
         """A stored document with each method's choices, a metric's values and its human summary.
 
         `explain` adds the reasons, and the metrics that `features` gives by default. The key is never taken
-        for a file. The options are those of `summarize`, and `reference`.
+        for a file. `about` goes to the methods that take a topic.
+        The options are those of `summarize`, and `reference`.
         """
         from structdb.evaluation.matrices import MatrixRequest
+        from structdb.reading.focus import TOPIC_METHOD, Focus, FocusedSummarizer
         from structdb.reading.highlights import HighlightedDocument
         from structdb.reading.summarizer import check_encoder
         from structdb.reading.targets import TargetReader
 
+        if about and methods is None and not options.get("model"):
+            methods = TOPIC_METHOD
         config, chosen = parse_corpus(options), parse_summarizers(options, methods, explain)
+        if about and not any(one.method.reads_topic for one in chosen):
+            raise UsageError(
+                f"No chosen method takes a topic. Choose the method {TOPIC_METHOD}, or give no topic."
+            )
         with self.database.reading() as db:
             (entry,) = catalog.find(db, [key], config.where)
             inspected = []
@@ -115,15 +124,24 @@ class Reading(Documents):
         shown = [*inspected, shade] if shade else inspected
         check_encoder(config.encoder, chosen, shown)
         features = [name for one in chosen for name in one.features]
-        (target,) = TargetReader(self.database, config, features, shown, references=True).stored([entry])
+        reader = TargetReader(self.database, config, features, shown, references=True)
+        (target,) = reader.stored([entry])
         view, reference, source, sources = target
         if shade and shade not in view.values:
             raise UsageError(f"{shade} needs a human summary, and {entry.key} has none.")
-        summaries = [one.summarize(target) for one in chosen]
+        summaries = []
+        for one in chosen:
+            focus = Focus(about if one.method.reads_topic else None)
+            summaries.append(FocusedSummarizer(focus.applied_to(one), focus, reader).summary_of(target))
+        if about:  # a human summary of the whole is no measure for a summary of a part
+            reference = source = None
         return HighlightedDocument(view, summaries, reference, source, sources, shade, inspected)
 
     def run_item(self, run: int, item: str, methods: Names = ()) -> RunItem:
-        """An item's summaries by these methods (default: all) beside its reference, as a run scored them."""
+        """An item's summaries by these methods (default: all) beside its reference, as a run scored them.
+
+        If its document has been removed, the key is the item's name, and the collection is empty.
+        """
         from structdb.reading.comparison import Comparison, RunItem
         from structdb.store.run_texts import run_summaries
         from structdb.store.runs import item_document, item_scores
@@ -133,12 +151,12 @@ class Reading(Documents):
             rows = {row["method"]: row for row in run_summaries(db, number, item)}
             document = item_document(db, number, item)
             scores = item_scores(db, number, item)
-        if not rows or not document:
-            raise NotFound(f"Run {run} has no item {item!r}, or its document has gone. See: structdb runs")
+        if not rows:
+            raise NotFound(f"Run {run} has no item {item!r}. See: structdb runs")
         chosen = [one_of("method", name, rows) for name in names(methods)] or list(rows)
         comparison = Comparison.of(
             rows[chosen[0]]["reference"].split("\n"),
             [rows[name]["summary"].split("\n") for name in chosen],
             [scores[name] for name in chosen],
         )
-        return RunItem(*document, chosen, comparison)
+        return RunItem(*(document or (item, "", "", "")), chosen, comparison)

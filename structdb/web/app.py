@@ -8,12 +8,14 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
 from structdb.errors import NotFound, StoreBusy, StoreError, StructdbError
+from structdb.web import context
 from structdb.web.address import answers_to, is_loopback
-from structdb.web.context import render
+from structdb.web.context import in_page_words, render
 from structdb.web.pages import console, document, library, runs
 
 if TYPE_CHECKING:
     from structdb import Store
+    from structdb.summarizers.model import Model
 
 _HEADERS = {
     # Should any text ever reach a page unescaped, the browser will still not run it.
@@ -26,10 +28,10 @@ _HEADERS = {
 _RETRY_SECONDS = 3
 
 
-def create_app(store: Store, host: str) -> Flask:
+def create_app(store: Store, host: str, model: Model | None = None) -> Flask:
     """`host` is the address that the server is bound to. Only on loopback is there a SQL console."""
     app = Flask("structdb.web")
-    app.config.update(STORE=store, LOOPBACK=is_loopback(host))
+    app.config.update(STORE=store, MODEL=model, LOOPBACK=is_loopback(host))
     for module in (library, document, runs, console):
         app.register_blueprint(module.pages)
     app.register_error_handler(StructdbError, _explain)
@@ -55,12 +57,14 @@ def _explain(error: StructdbError) -> Response:
         message = "Another command is using it, such as a load. This page tries again every few seconds."
         page = render("error.html", heading="The store is busy", message=message, retry=_RETRY_SECONDS)
         return Response(page, 503, {"Retry-After": str(_RETRY_SECONDS)})
+    if isinstance(error, NotFound) and context.store().database.is_missing:
+        return Response(render("empty.html", message=str(error)), 404)
     heading, status = "That did not work", 400
     if isinstance(error, NotFound):
         heading, status = "Not found", 404
     elif isinstance(error, StoreError):
         heading, status = "The store cannot be read", 503
-    return Response(render("error.html", heading=heading, message=str(error)), status)
+    return Response(render("error.html", heading=heading, message=in_page_words(error)), status)
 
 
 def _explain_http(error: HTTPException) -> Response:

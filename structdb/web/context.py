@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlencode
@@ -35,6 +36,12 @@ def whole(name: str, default: int = 0) -> int:
     if not (value.isascii() and value.isdigit() and len(value) < 10):
         raise UsageError(f"{name} must be a whole number below a billion, not {value!r}.")
     return int(value)
+
+
+def in_page_words(error: Exception) -> str:
+    """An error's message without the commands and flags that it offers to a terminal."""
+    message = re.sub(r" See: structdb .*", "", str(error))
+    return re.sub(r"(?<![\w'\"-])--(?=[a-z])", "", message)
 
 
 def _url(path: str, parameters: Mapping[str, Any]) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 PAGE_SENTENCES = 2_500
 SHADES = 8
 _MAX_OUTLINE = 1_500
+_CELL_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 
 
 class Entry(NamedTuple):
@@ -67,6 +70,25 @@ class Layout:
 
     def href(self, position: int) -> str:
         return f"{self._urls[bisect_right(self._firsts, position)]}#{self.prefix}s{position}"
+
+    @cached_property
+    def highlights_elsewhere(self) -> dict[str, str]:
+        """The addresses of the "previous" and the "next" highlight outside this part, where there is one."""
+        pages = {position: bisect_right(self._firsts, position) for position in self.marked.marks}
+        nearest = {
+            "previous": max((at for at, page in pages.items() if page < self.page), default=None),
+            "next": min((at for at, page in pages.items() if page > self.page), default=None),
+        }
+        return {way: self.href(at) for way, at in nearest.items() if at is not None}
+
+    @property
+    def passages(self) -> list[tuple[bool, list[Block]]]:
+        """The blocks in runs, each with whether it is a table."""
+        return [(is_table, list(run)) for is_table, run in groupby(self.blocks, lambda b: b.kind == "row")]
+
+    def cells(self, row: Block) -> list[str]:
+        text = " ".join(self.marked.sentences[position] for position in row.sentences)
+        return [cell.strip() for cell in _CELL_BAR.split(text)]
 
     @cached_property
     def outline(self) -> list[Entry]:

@@ -17,16 +17,22 @@ from structdb.web.app import create_app
 
 if TYPE_CHECKING:
     from structdb import Store
+    from structdb.summarizers.model import Model
 
 
 def serve(
-    store: Store, host: str, port: int, on_ready: Callable[[str], None], on_kept: Callable[[int], None]
+    store: Store,
+    host: str,
+    port: int,
+    on_ready: Callable[[str], None],
+    on_kept: Callable[[int], None],
+    model: Model | None = None,
 ) -> None:
     """Answer until interrupted. Port 0 takes any free one.
 
     `on_ready` is given the URL, and `on_kept` the number of documents whose words have been read into memory.
     """
-    app = create_app(store, host)
+    app = create_app(store, host, model)
     store.methods()  # imports them now, and not in several threads at once
     is_ipv6 = ":" in host
     try:

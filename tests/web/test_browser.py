@@ -170,3 +170,17 @@ def test_every_page_fits_a_narrow_dark_screen(visit, duck_library):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, url
         paper, ink = (re.findall(r"\d+", style(page, "body", name)) for name in ("backgroundColor", "color"))
         assert max(map(int, paper)) < 60 and min(map(int, ink)) > 200
+
+
+def test_the_keys_reach_highlights_in_other_parts(visit, duck, monkeypatch):
+    monkeypatch.setattr("structdb.web.layout.PAGE_SENTENCES", 2)
+    add(duck, document("# One", "Fees are due.", "# Two", "Ships must pay.", key="doc"))
+    page = visit(duck)
+    page.goto("/document?key=doc&method=lead")
+    for key, sentence in (("n", "Fees are due."), ("N", "Ships must pay."), ("p", "Fees are due.")):
+        page.keyboard.press(key)
+        expect(page.locator(".selected")).to_have_text(sentence)
+    page.locator(".side li > p", has_text="Ships must pay.").click()
+    expect(page.locator(".selected")).to_have_text("Ships must pay.")
+    page.select_option("[name=unit]", "percent")
+    expect(page.locator("[name=budget]")).to_have_value("10")

@@ -61,7 +61,9 @@ def test_everything_in_the_menus_works(duck_library):
     methods = [name for name in methods if ":" not in name or name == "metric:tfidf"]
     assert {"pretrained", "oracle", "lexrank"} <= set(methods) and len(metrics) > len(methods)
     for i, metric in enumerate(metrics):
-        page = get("/document", **ACT, method=methods[i % len(methods)], shade=metric, budget=20)
+        method = methods[i % len(methods)]
+        topic = "rescue boats" if method in ("bm25", "topic") else ""
+        page = get("/document", **ACT, method=method, about=topic, shade=metric, budget=20)
         assert page.xpath("//mark")
         assert len(page.xpath("//p/span[starts-with(@class, 'v')]")) == 6
 
@@ -146,7 +148,10 @@ def test_runs_of_one_method_and_outdated_runs_are_shown(duck):
     assert "Item by item" not in said(get("/runs/1"))
     duck.remove("a")
     assert "Outdated" in said(get("/runs/1"))
-    assert "outdated" in said(get("/runs/1/item", 404, item="a@en"))
+    gone, kept = (said(get(link)) for link in get("/runs/1").xpath("//*[@id='all-items']//a/@href"))
+    assert "has been removed" in gone
+    assert "Fees are due in May." in gone
+    assert "Open the document" in kept
 
 
 def test_the_console_shows_rows_errors_and_the_schema(get):

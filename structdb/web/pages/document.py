@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from flask import Blueprint
+from flask import Blueprint, current_app
 
 from structdb.errors import NotFound, StoreError, StructdbError, UsageError
-from structdb.web.context import given, here, render, store, text, whole
+from structdb.web.context import given, here, in_page_words, render, store, text, whole
 from structdb.web.layout import Layout
 
 if TYPE_CHECKING:
@@ -30,12 +31,33 @@ def _budget() -> dict[str, Any]:
     return {"ratio": whole("budget") / 100} if unit == "percent" else {unit: whole("budget")}
 
 
-def _read(**options: Any) -> HighlightedDocument:
+def _method_names() -> tuple[str, str]:
+    """Of methods A and B. A topic puts the method that covers one in place of the default."""
+    from structdb.reading.focus import TOPIC_METHOD
     from structdb.reading.summarizer import DEFAULT_METHOD
 
-    methods = [name for name in (text("method") or DEFAULT_METHOD, text("compare")) if name != _NO_METHOD]
+    model = current_app.config["MODEL"]
+    default = model.method if model else DEFAULT_METHOD
+    first, second = text("method") or default, text("compare")
+    if text("about") and first == default and second not in _topic_methods():
+        first = TOPIC_METHOD
+    return first, second
+
+
+def _topic_methods() -> list[str]:
+    from structdb.summarizers.registry import all_methods
+
+    return sorted(name for name, method in all_methods().items() if method.reads_topic)
+
+
+def _read(**options: Any) -> HighlightedDocument:
+    methods = [name for name in _method_names() if name not in ("", _NO_METHOD)]
+    if not text("about") and (idle := [name for name in methods if name in _topic_methods()]):
+        raise UsageError(f"The method {idle[0]} needs a topic. Type one, or choose another method.")
+    if (model := current_app.config["MODEL"]) and model.method in methods:
+        options["model"] = model
     return store().read(
-        text("key"), methods, **_budget(), **given("collection", "language", "reference"), **options
+        text("key"), methods, **_budget(), **given("collection", "language", "reference", "about"), **options
     )
 
 
@@ -47,19 +69,35 @@ def _menus(marked: HighlightedDocument) -> dict[str, Any]:
         return frame["name"][frame[column] == value].tolist()
 
     features, has_reference = named(metrics, "kind", "feature"), marked.reference is not None
+    has_embeddings, model = find_spec("sentence_transformers") is not None, current_app.config["MODEL"]
+    on_topic = _topic_methods()
     return {
         "methods": {
-            "Methods": named(methods, "needs", ""),
+            "Your model": [model.method] if model else [],
+            "Methods": [name for name in named(methods, "needs", "") if name not in on_topic],
+            "On a topic": on_topic,
             "From the human summary": named(methods, "needs", "reference") * has_reference,
-            "With embeddings (slow)": named(methods, "needs", "embeddings"),
+            "With embeddings (slow)": named(methods, "needs", "embeddings") * has_embeddings,
             "Ranked by one metric": [f"metric:{name}" for name in features],
         },
         "metrics": {
             "Features": features,
             "From the human summary": named(metrics, "kind", "label") * has_reference,
-            "With embeddings (slow)": named(metrics, "kind", "embedding"),
+            "With embeddings (slow)": named(metrics, "kind", "embedding") * has_embeddings,
         },
     }
+
+
+def _unknown_language(marked: HighlightedDocument) -> str:
+    """The name of the document's language, if the default method chose on it without knowing its words."""
+    from structdb.reading.summarizer import DEFAULT_METHOD
+    from structdb.summarizers.methods.learned import shipped
+    from structdb.text.language import get_language
+
+    code = marked.info.language
+    used = any(s.method == DEFAULT_METHOD and not getattr(s, "chosen_on", None) for s in marked.summaries)
+    is_unknown = used and all(code not in model.meta["languages"] for model in shipped())
+    return get_language(code).name if is_unknown else ""
 
 
 def _similar(key: str) -> list[Any]:
@@ -75,25 +113,39 @@ def _similar(key: str) -> list[Any]:
 
 def _instead(error: StructdbError) -> tuple[str, int]:
     key, where = text("key"), given("collection", "language")
-    heading, message, status, similar = "This cannot be shown", str(error), 400, _similar(key)
+    heading, message, status, similar = "This cannot be shown", in_page_words(error), 400, _similar(key)
     copies = [
         row
         for row in similar
         if row.key.lower() == key.lower() and all(getattr(row, name) == where[name] for name in where)
     ]
-    if isinstance(error, NotFound):
-        heading, message, status = "No such document", message.partition(" See: ")[0], 404
+    elsewhere = [row for row in similar if row.key.lower() == key.lower()]
+    if elsewhere and not copies:
+        heading, status, similar = "Which one?", 200, elsewhere
+        message = f"{key} is stored only in another language or collection."
+    elif isinstance(error, NotFound):
+        heading, status = "No such document", 404
     elif len(copies) > 1:
         heading, message, similar = "Which one?", f"{len(copies)} documents have the key {key}.", copies
     return render("error.html", heading=heading, message=message, suggestions=similar), status
 
 
+def _read_despite_settings() -> tuple[HighlightedDocument, str]:
+    """Under a wrong setting the text comes unmarked, with what is wrong."""
+    try:
+        return _read(**given("shade")), ""
+    except StoreError:
+        raise
+    except StructdbError as error:
+        return store().read(text("key"), [], **given("collection", "language")), in_page_words(error)
+
+
 @pages.get("/document")
-def read() -> str | tuple[str, int]:
+def read() -> tuple[str, int]:
     from structdb.reading.summarizer import DEFAULT_WORDS
 
     try:
-        marked = _read(**given("shade"))
+        marked, problem = _read_despite_settings()
     except StoreError:
         raise
     except StructdbError as error:
@@ -105,7 +157,9 @@ def read() -> str | tuple[str, int]:
         at=whole("s") if text("s") else None,
     )
     menus = {} if marked.info.kind == "summary" else _menus(marked)
-    return render("document.html", layout=layout, units=_UNITS, default_words=DEFAULT_WORDS, **menus)
+    settings = {"names": _method_names(), "units": _UNITS, "default_words": DEFAULT_WORDS, "problem": problem}
+    settings["unknown_language"] = _unknown_language(marked)
+    return render("document.html", layout=layout, **settings, **menus), 400 if problem else 200
 
 
 @pages.get("/sentence")

@@ -2,6 +2,7 @@
 const all = (selector) => [...document.querySelectorAll(selector)];
 const inspector = document.querySelector("#inspector");
 const SENTENCE = ".text .body > [id]";
+const USUAL_LENGTH = { words: 300, sentences: 10, percent: 10 };
 let selected = null;
 let request = null;
 
@@ -33,6 +34,8 @@ async function inspect(sentence) {
   const { signal } = (request = new AbortController());
   try {
     const response = await fetch(document.querySelector("main").dataset.sentence + location.search, { signal });
+    const wait = response.headers.get("Retry-After");
+    if (wait) setTimeout(() => signal.aborted || inspector.hidden || inspect(sentence), wait * 1000);
     // An error page holds its message under the same id.
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     content.replaceChildren(page.querySelector("#message"));
@@ -55,17 +58,22 @@ function move(candidates, forward) {
   const next = (forward ? candidates : candidates.reverse()).find((sentence) =>
     inSight ? selected.compareDocumentPosition(sentence) & side : top(sentence) > 0 === forward,
   );
-  if (!next) return;
+  if (!next) return false;
   next.scrollIntoView({ block: "center" });
   if (inspector.hidden) select(next);
   else inspect(next);
+  return true;
 }
 
 function onKey(event) {
   if (event.key === "Escape" && !inspector.hidden) return close();
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  if (event.key === "j" || event.key === "k") move(all(SENTENCE), event.key === "j");
-  if (event.key === "n" || event.key === "p") move(all(`${SENTENCE}:has(mark)`), event.key === "n");
+  // On a keyboard of another script, the key's place stands for its letter.
+  const key = (/^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "")).toLowerCase();
+  if (key === "j" || key === "k") move(all(SENTENCE), key === "j");
+  if ((key === "n" || key === "p") && !move(all(`${SENTENCE}:has(mark)`), key === "n")) {
+    document.getElementById(key === "n" ? "next-highlight" : "previous-highlight")?.click();
+  }
   if (event.key === "Enter" && event.target.matches(SENTENCE)) {
     inspect(event.target);
     inspector.focus();
@@ -103,6 +111,13 @@ if (inspector) {
   if (matchMedia("(max-width: 48rem)").matches) all(".side details").forEach((part) => (part.open = false));
   document.addEventListener("keydown", onKey);
   document.querySelector(".toolbar")?.addEventListener("submit", keepPlace);
+  document.querySelector(".toolbar [name=unit]")?.addEventListener("change", ({ target: unit }) => {
+    const length = unit.form.elements.budget;
+    if (length.value === length.defaultValue) length.value = USUAL_LENGTH[unit.value];
+  });
+  document.querySelector(".side").addEventListener("click", ({ target }) => {
+    if (!target.closest("a") && getSelection().isCollapsed) target.closest(".summary li")?.querySelector("a").click();
+  });
   inspector.querySelector("button").addEventListener("click", close);
   document.querySelector(".text").addEventListener("click", (event) => {
     const sentence = event.target.closest(SENTENCE);
@@ -111,8 +126,13 @@ if (inspector) {
   const named = document.getElementById(`s${new URLSearchParams(location.search).get("s")}`);
   const from = location.hash.startsWith("#from-") && document.getElementById(location.hash.slice(6));
   if (from) scrollBy(0, from.getBoundingClientRect().top - document.querySelector(".toolbar").offsetHeight - 8);
-  else named?.scrollIntoView({ block: "center" });
-  if (named?.matches(SENTENCE)) inspect(named);
+  const linked = document.getElementById(location.hash.slice(1));
+  if (linked && linked !== named) {
+    if (linked.matches(SENTENCE)) select(linked);
+  } else {
+    if (!from) named?.scrollIntoView({ block: "center" });
+    if (named?.matches(SENTENCE)) inspect(named);
+  }
 }
 
 document.querySelector("textarea")?.addEventListener("keydown", (event) => {
