@@ -140,7 +140,7 @@ class Reading(Documents):
     def run_item(self, run: int, item: str, methods: Names = ()) -> RunItem:
         """An item's summaries by these methods (default: all) beside its reference, as a run scored them.
 
-        If its document has been removed, the key is the item's name, and the collection is empty.
+        If its text has changed or gone, only the scores are left, and the collection is empty.
         """
         from structdb.reading.comparison import Comparison, RunItem
         from structdb.store.run_texts import run_summaries
@@ -148,15 +148,16 @@ class Reading(Documents):
 
         number, item = min(run, 2**31 - 1), catalog.storable(item)
         with self.database.reading() as db:
-            rows = {row["method"]: row for row in run_summaries(db, number, item)}
-            document = item_document(db, number, item)
-            scores = item_scores(db, number, item)
-        if not rows:
+            scores, document = item_scores(db, number, item), item_document(db, number, item)
+            rows = {}
+            with suppress(NotFound):  # the texts have gone
+                rows = {row["method"]: row for row in run_summaries(db, number, item)}
+        if not scores:
             raise NotFound(f"Run {run} has no item {item!r}. See: structdb runs")
-        chosen = [one_of("method", name, rows) for name in names(methods)] or list(rows)
-        comparison = Comparison.of(
-            rows[chosen[0]]["reference"].split("\n"),
-            [rows[name]["summary"].split("\n") for name in chosen],
-            [scores[name] for name in chosen],
-        )
-        return RunItem(*(document or (item, "", "", "")), chosen, comparison)
+        chosen = [one_of("method", name, scores) for name in names(methods)] or list(rows) or sorted(scores)
+        figures = [scores[name] for name in chosen]
+        if not rows or not document:
+            return RunItem(item, "", "", "", chosen, Comparison.of([], [[] for _ in chosen], figures))
+        summaries = [rows[name]["summary"].split("\n") for name in chosen]
+        comparison = Comparison.of(rows[chosen[0]]["reference"].split("\n"), summaries, figures)
+        return RunItem(*document, chosen, comparison)

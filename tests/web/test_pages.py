@@ -150,7 +150,7 @@ def test_runs_of_one_method_and_outdated_runs_are_shown(duck):
     assert "Outdated" in said(get("/runs/1"))
     gone, kept = (said(get(link)) for link in get("/runs/1").xpath("//*[@id='all-items']//a/@href"))
     assert "has been removed" in gone
-    assert "Fees are due in May." in gone
+    assert "ROUGE-1 50.0" in gone  # "Fees are" against "Fees due"
     assert "Open the document" in kept
 
 

@@ -79,3 +79,17 @@ def test_a_given_model_is_the_default_method(duck_library):
     assert '<option selected value="structextsum">' in client.get("/document", query_string=ACT).text
     for method in ("structextsum", "lead"):
         assert "<mark" in client.get("/document", query_string=ACT | {"method": method}).text
+
+
+def test_files_are_served_without_a_store_and_leave_nothing(run, examples, tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr(
+        "structdb.web.server.serve",
+        lambda store, *_: served.extend([store.database.path, *store.list()["key"]]),
+    )
+    assert run("serve", examples / "acts" / "32099R0001.html").exit_code == 0
+    path, key = served
+    assert key == "32099R0001"
+    assert not path.parent.exists()
+    assert "either paths or --db" in run("serve", examples, "--db", tmp_path / "a.duckdb").stderr
