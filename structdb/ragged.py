@@ -8,8 +8,8 @@ def offsets(lengths: ArrayLike) -> np.ndarray:
     """[2, 0, 3] -> [0, 2, 2, 5]"""
     counts = np.asarray(lengths)
     starts = np.zeros(counts.size + 1, np.int64)
-    np.cumsum(counts, dtype=np.int64, out=starts[1:])
-    return starts
+    starts[1:] = counts.ravel()  # summing another type would first copy it
+    return np.cumsum(starts, out=starts)
 
 
 def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -16,6 +16,8 @@ import_modules("structdb.cli.commands")
 def main() -> None:
     # Batches are spread over processes, and idle threads only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator cannot reuse the memory that numpy and DuckDB have freed.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Searching the imported libraries' objects for garbage, on starting and on leaving, finds none.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, groupby
 
@@ -20,12 +20,13 @@ from structdb.text.tokens import tokenize
 _UNTITLED = {"front": "", "section": "", "summary": ""}
 
 
-def tokenize_documents(documents: Sequence[Document]) -> list[Tokenized]:
+def tokenize_documents(documents: Iterable[Document]) -> list[Tokenized]:
     """Tokenise documents, in order. Those in the same language share a vocabulary."""
+    flats = list(map(_Flat, documents))
     done: dict[int, Tokenized] = {}
-    by_language = sorted(range(len(documents)), key=lambda i: documents[i].language)
-    for language, group in groupby(by_language, key=lambda i: documents[i].language):
-        flat = {i: _Flat(documents[i]) for i in group}
+    by_language = sorted(range(len(flats)), key=lambda i: flats[i].info.language)
+    for language, group in groupby(by_language, key=lambda i: flats[i].info.language):
+        flat = {i: flats[i] for i in group}
         sentences = list(chain.from_iterable(f.sentences for f in flat.values()))
         vocabulary, tokens, space_after, starts = tokenize(sentences, language)
         first = 0
@@ -34,7 +35,7 @@ def tokenize_documents(documents: Sequence[Document]) -> list[Tokenized]:
             first += len(f.sentences)
             span = slice(own[0], own[-1])
             done[i] = Tokenized(f.info, vocabulary, *f.columns(np.diff(own)), tokens[span], space_after[span])
-    return [done[i] for i in range(len(documents))]
+    return [done[i] for i in range(len(flats))]
 
 
 def _optional(text: str | None) -> str | None:
@@ -55,6 +56,7 @@ class _Flat:
         front = [Paragraph(document.title, "title"), *(Paragraph(k, "keyword") for k in document.keywords)]
         for section in (Section("front", children=list(front)), *document.sections):
             self._add(section, -1, "", True)
+        self._index.clear()  # it would keep the tree in memory
 
         whole = [
             row[1] in UNSPLIT_PARAGRAPHS or not t for row, t in zip(self.paragraphs, self.texts, strict=True)

@@ -158,7 +158,9 @@ def tokenize(sentences: list[str], language: str) -> tuple[Vocabulary, np.ndarra
     chunks = spaced.flatten().dictionary_encode()
     pieces, piece_starts = _cut(chunks.dictionary, _find_tokens)
     distinct = pieces.dictionary_encode()
-    tokens, chunk_starts = ragged.gather(distinct.indices.to_numpy(), piece_starts, chunks.indices.to_numpy())
+    # Unlike `ragged.gather`, Arrow needs no index for each of a batch's millions of tokens.
+    by_chunk = pa.LargeListArray.from_arrays(piece_starts, distinct.indices).take(chunks.indices)
+    tokens, chunk_starts = by_chunk.values.to_numpy(False, writable=True), by_chunk.offsets.to_numpy()
     starts = chunk_starts[spaced.offsets.to_numpy()]
     space_after = np.zeros(len(tokens), bool)
     space_after[chunk_starts[1:] - 1] = True

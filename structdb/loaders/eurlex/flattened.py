@@ -133,8 +133,9 @@ def _patterns(words: Words) -> dict[str, re.Pattern[str]]:
         # The title runs into the name of the institution, which the preamble follows.
         "enactor": rf"""THE(?<!OF\ ...)(?<!AND\ ...)(?<!OF\ \ ...)(?<!AND\ \ ...)
             \ +(?:COUNCIL|COMMISSION|EUROPEAN)[A-Z ]{{0,90}},?\s*(?:{preamble})""",
-        # So does this, or with the first character of a line that is glued to a word.
-        "glued stop": rf"""[.:;,|\d(-](?:
+        # So does this, or with the first character of a line that is glued to a word. Two tests that all
+        # its cases pass turn most digits and marks away early.
+        "glued stop": rf"""[.:;,|\d(-] (?<!\d\d) (?!(?<![,-])\ ) (?:
               (?<=[.:;,])(?<![{_UP}]\.)[\"']?(?=[{_UP}][{_LOW}{_UP}\ ]|{label}|(?<!\d[.,]){_NUMBERED})
             | (?<=,)\ (?:{conjunction})(?={_POINT}\ )
             | (?:(?<=[{_LOW}]\ \d)|(?<=/\d))\d{{0,3}}\.(?={_NUMBERED})

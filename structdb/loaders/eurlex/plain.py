@@ -80,7 +80,7 @@ def read_text(page: Page, text: str, language: str | None) -> None:
         page.leave_out("page header", " ".join(lines[:count]))
         del lines[:count]
     lines = unwrap(lines, width, words, bool(paged)) if width else join_cited_headings(lines, words)
-    if " |" in text:
+    if "|" in text and " |" in text:  # one character is found many times sooner
         lines = _without_tables(lines, page)
     if not notes:
         lines, notes = drop_notes(lines, words, page)

@@ -34,7 +34,8 @@ class Words:
         self.whereas = re.compile(self.any_of("whereas"))
         self.enacting = re.compile(self.any_of("enacting"))
         self.done = re.compile(self.any_of("done") + r"(?=.{0,60}\d{4}|.{0,30}$|.{0,40} day of)")
-        self.binding = re.compile(r"(?:\S++ ){1,5}" + self.any_of("binding"))
+        shortest = min(map(len, self.listed("binding")), default=0)  # most lines of a table are shorter
+        self.binding = re.compile(rf"(?=(?s:.){{{shortest}}})(?:\S++ ){{1,5}}{self.any_of('binding')}")
         self.not_plain = re.compile(self.any_of("not_plain"))
         self.number_sign = re.compile(rf"\b{self.any_of('number_sign')} ?$|№ ?$")
         self.act_type = re.compile(

@@ -116,25 +116,29 @@ class _LoadJob:
     @_without_garbage_collection()
     def compute(self, batch: _Batch) -> _Batch:
         problems = list(batch.problems)
-        found: list[tuple[Document, _Input, list[Document | Problem]]] = []
-        for given in batch.inputs:
-            parts = read_parts(given.source, self.language)
-            problems += (part for part in parts if isinstance(part, Problem))
-            found += ((part, given, parts) for part in parts if isinstance(part, Document))
+        origins: list[tuple[_Input, int]] = []  # each document's input, and how many parts that has
+        read_as: Counter[str] = Counter()
+
+        def trees() -> Iterator[Document]:
+            """One input at a time, so that each tree is used and freed while the processor has it cached."""
+            for given in batch.inputs:
+                parts = read_parts(given.source, self.language)
+                problems.extend(part for part in parts if isinstance(part, Problem))
+                found = [part for part in parts if isinstance(part, Document)]
+                origins.extend([(given, len(parts))] * len(found))
+                read_as.update(tree.read_as for tree in found if tree.read_as)
+                yield from found
+
+        documents = tokenize_documents(trees())
         partly_read = {problem.name for problem in problems if problem.refused}
         incoming = []
-        for document, (_, given, parts) in zip(tokenize_documents([f[0] for f in found]), found, strict=True):
+        for document, (given, parts) in zip(documents, origins, strict=True):
             info, name = document.info, given.source.name
-            info.source_hash, info.source_documents, info.reader_version = (
-                given.hash,
-                len(parts),
-                READER_VERSION,
-            )
+            info.source_hash, info.source_documents, info.reader_version = given.hash, parts, READER_VERSION
             place = given.place if is_fallback_key(info.key, given.source.filename) else None
             info.source_place = row_place(given.source) or place
             derive(document)
             incoming.append(Incoming(document, name, given.place, name not in partly_read))
-        read_as = Counter(document.read_as for document, *_ in found if document.read_as)
         return _Batch([], incoming, batch.decided, problems, batch.weight, read_as)
 
     def write(self, db: Connection, batch: _Batch) -> _Batch:
@@ -209,10 +213,11 @@ def load(
     job, report = _LoadJob(collection, language, replace), LoadReport()
     known = {} if replace else known_sources(runner.db, collection)
     taken: dict[Identity, str] = {}  # with the name of the input that gave each
-    with progress.bar("Loading", size) as advance:
+    with progress.bar("Loading", size) as advance, _without_garbage_collection():
         for batch in runner.run(job, _batches(sources, language, columns, known)):
             _add_to_report(report, job.store(runner.db, batch, taken), taken)
             advance(batch.weight)
+            gc.collect(0)  # only now, when the batch's rows are gone, is there little to search
     prune(runner.db)
     if report.loaded or report.replaced:
         runner.db.after_bulk_write()
