@@ -56,7 +56,9 @@ def act_date(lines: list[str]) -> date | None:
             return datetime.strptime(found[0], "%d %B %Y").date()
     published = re.search(r"\b\d{1,2}\.\d{1,2}\.\d{4}\b|(?<=, )\d\d/\d\d/\d{4}", " ".join(lines[:6]))
     counted = next(filter(None, (re.search(COUNTED, line) for line in own)), None)
-    if not published or not counted:
+    # The date at the top of a consolidated text is not that of the act's publication.
+    is_consolidated = any("documentation tool" in line for line in lines[:12])
+    if is_consolidated or not published or not counted:
         return None
     days = 0 if counted[2] == "of" else DAYS[counted[1]]
     return datetime.strptime(published[0].replace("/", "."), "%d.%m.%Y").date() + timedelta(days)

@@ -18,6 +18,11 @@ DOCUMENT_KINDS = ("act", "article", "summary", "judgment", "text")
 MAX_DEPTH = 50
 
 
+def has_body(kind: str) -> bool:
+    """A summary page has none: all of it is some other document's reference."""
+    return kind != "summary"
+
+
 @dataclass(slots=True, eq=False)
 class Paragraph:
     """A block of text, without its label.

@@ -28,7 +28,7 @@ _LATEX = {
 _LATEX |= {"|": r"\textbar{}", "[": "{[}", "]": "{]}"} | {mark: "\\" + mark for mark in "&%$#_{}"}
 
 
-def spreadsheet_safe(value: Any) -> Any:
+def spreadsheet_safe(value: object) -> object:
     """A leading apostrophe stops a spreadsheet from running text as a formula."""
     return "'" + value if isinstance(value, str) and re.match(FORMULA_START, value) else value
 
@@ -69,13 +69,13 @@ def rows_of(frame: pd.DataFrame) -> Rows:
     return frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.1f}"
     return "" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: object) -> bool:
     return value is None or (isinstance(value, int | float) and not isinstance(value, bool))
 
 
@@ -90,7 +90,7 @@ def _table(names: Sequence[str], rows: Rows) -> str:
 
 
 def _json(names: Sequence[str], rows: Rows) -> str:
-    def plain(value: Any) -> Any:
+    def plain(value: object) -> object:
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     objects = (dict(zip(names, map(plain, row), strict=True)) for row in rows)
@@ -104,7 +104,7 @@ def _csv(names: Sequence[str], rows: Rows) -> str:
 
 
 def _markdown(names: Sequence[str], rows: Rows) -> str:
-    def line(row: Sequence[Any]) -> str:
+    def line(row: Sequence[object]) -> str:
         return (
             "| "
             + " | ".join(re.sub(r"([\\|*`<&]|\](?=\()|\b_|_\b)", r"\\\1", _text(cell)) for cell in row)
@@ -121,7 +121,7 @@ class Latex(str):
 def latex(names: Sequence[str], rows: Rows, alignment: str = "") -> str:
     """With the rules of the booktabs package."""
 
-    def line(row: Sequence[Any]) -> str:
+    def line(row: Sequence[object]) -> str:
         cells = (c if isinstance(c, Latex) else _text(c).translate(str.maketrans(_LATEX)) for c in row)
         return " & ".join(cells) + r" \\"
 

@@ -87,14 +87,12 @@ class Documents(Base):
             raise UsageError("Name at least one act.")
         with self.database.writing() as db, db.transaction():
             (page,) = catalog.find(db, [summary], Filter(collection, language))
-            if page.kind != "summary":
+            if page.has_body:
                 raise UsageError(
                     f"{page.key} is not a summary page. Give the summary's key first, then the acts'."
                 )
             stored = {
-                e.key.lower(): e.work_key
-                for e in catalog.entries(db, Filter(page.collection))
-                if e.kind != "summary"
+                e.key.lower(): e.work_key for e in catalog.entries(db, Filter(page.collection)) if e.has_body
             }
             works = []
             for key in listed(keys):

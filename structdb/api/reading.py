@@ -115,11 +115,11 @@ class Reading(Documents):
         with self.database.reading() as db:
             (entry,) = catalog.find(db, [key], config.where)
             inspected = []
-            if explain and entry.kind != "summary":
+            if explain and entry.has_body:
                 own = replace(config, where=catalog.Filter([entry.collection], entry.language))
                 plan = MatrixRequest.make(db, None, [entry.key], own, write=False).plan
                 inspected = sorted(planned.metric.name for planned in plan.metrics)
-        if entry.kind == "summary":  # it has no body
+        if not entry.has_body:
             return HighlightedDocument(next(TargetReader(self.database, config).stored([entry])).view, [])
         shown = [*inspected, shade] if shade else inspected
         check_encoder(config.encoder, chosen, shown)

@@ -60,7 +60,7 @@ def find_items(
     versions: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     notices = catalog.repeal_notices(db)
     for entry in everything:
-        if entry.kind != "summary" and entry.id not in notices:
+        if entry.has_body and entry.id not in notices:
             versions[entry.collection, entry.work_key].append(entry)
     sections: dict[int, dict[str, tuple[int, int, list[str]]]] = defaultdict(dict)
     for section, document, kind, words, works in catalog.summary_sections(db):
@@ -69,7 +69,7 @@ def find_items(
 
     items = Items([], {entry.id: entry for entry in everything})
     for holder in sorted(catalog.entries(db, replace(where, kind=())), key=item_id):
-        own, is_page = sections[holder.id], holder.kind == "summary"
+        own, is_page = sections[holder.id], not holder.has_body
         if holder.kind in ("act", "judgment") and not own:
             continue
         wanted = reference_kind(reference, own, is_page)

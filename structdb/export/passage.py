@@ -49,7 +49,7 @@ class Passage:
     @cached_property
     def body(self) -> np.ndarray:
         """The rows of the body. A summary page has none, and gives its prose."""
-        if self.document.info.kind != "summary" or self.view.settings.sections:
+        if self.document.info.has_body or self.view.settings.sections:
             return self.view.sentences
         return np.flatnonzero(self.document.is_prose)
 
@@ -97,6 +97,6 @@ class Passage:
     def without_summaries(self) -> np.ndarray:
         """The shown sections that a summariser may see: the body and the title."""
         sections = self.document.sections
-        if self.document.info.kind == "summary":
+        if not self.document.info.has_body:
             return self.shown
         return self.shown & (sections.is_body | (sections.kind == "front"))

@@ -16,7 +16,7 @@ from structdb.text.stemmers import stem_words
 from structdb.text.tokens import Vocabulary
 
 
-class Block(NamedTuple):
+class TokenParagraph(NamedTuple):
     kind: str
     label: str | None
     path: str
@@ -44,7 +44,7 @@ class TokenFormat(DocumentFormat):
         return vocabulary.cache[self.name]
 
 
-def blocks(passage: Passage) -> Iterator[Block]:
+def blocks(passage: Passage) -> Iterator[TokenParagraph]:
     """The paragraphs that are shown and have a sentence."""
     document = passage.document
     table, place = document.paragraphs, places(document)
@@ -52,7 +52,7 @@ def blocks(passage: Passage) -> Iterator[Block]:
     for first, end in pairwise(starts):
         row = document.sentences.paragraph[first]
         if passage.shown[table.section[row]]:
-            yield Block(
+            yield TokenParagraph(
                 table.kind[row], table.label[row], place[row], document.is_body[first], range(first, end)
             )
 

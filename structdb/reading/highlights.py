@@ -20,7 +20,7 @@ from structdb.summarizers.summary import Sentence, Summary
 from structdb.text.columns import DocumentInfo
 
 
-class Block(NamedTuple):
+class PageBlock(NamedTuple):
     """A paragraph, or the heading that opens a section."""
 
     kind: str  # a paragraph's kind; "section" opens one
@@ -124,11 +124,11 @@ class HighlightedDocument:
         )
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[PageBlock]:
         """In reading order. A section without a heading in the source, such as a preamble, is given one."""
         sections, paragraphs = self.view.document.sections, self.view.document.paragraphs
         starts, parents, is_body = self._paragraph_starts, sections.parent.tolist(), sections.is_body.tolist()
-        blocks: list[Block] = []
+        blocks: list[PageBlock] = []
         levels: list[int] = []  # of the sections opened so far; one without a name has its parent's
         indents: list[int] = []
         for row, (section, kind, label, lead_in) in enumerate(
@@ -147,14 +147,14 @@ class HighlightedDocument:
                 name = sections.path[new].removeprefix(above).removeprefix(" > ")
                 levels.append((levels[parents[new]] if parents[new] >= 0 else -1) + bool(name))
                 if name and not (opens and new == section):
-                    blocks.append(Block("section", name, levels[new], own[:0], new, False))
+                    blocks.append(PageBlock("section", name, levels[new], own[:0], new, False))
             steps = bool(label) or kind == "item" or (kind == "quote" and lead_in >= 0)
             indents.append((indents[lead_in] if lead_in >= 0 else 0) + steps)
             if opens:
-                blocks.append(Block("section", label, levels[section], own, section, False))
+                blocks.append(PageBlock("section", label, levels[section], own, section, False))
             else:
                 blocks.append(
-                    Block(
+                    PageBlock(
                         kind,
                         label,
                         indents[row],

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from structdb.law.dates import DATE_KINDS, dates
 from structdb.law.notices import repeal_notice
@@ -91,7 +90,7 @@ class Outline:
             notice=notice.refusal() if (notice := repeal_notice(document)) else None,
         )
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         return asdict(self)
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from structdb import progress
-from structdb.document import Document, Paragraph
+from structdb.document import Document, Paragraph, has_body
 from structdb.errors import BadInput, NotFound, StructdbError, UsageError
 from structdb.evaluation.config import CorpusConfig
 from structdb.law.notices import repeal_notice
@@ -58,7 +58,7 @@ class TargetReader:
         """The documents that have a text of their own: no summary page, and no mere notice of repeal."""
         for target in self.read(names):
             document = target.view.document
-            if document.info.kind == "summary":
+            if not document.info.has_body:
                 self.fail(BadInput(f"{document.info.key} is itself a summary page. Name the act."))
             elif notice := repeal_notice(document):
                 self.fail(BadInput(notice.refusal()))
@@ -109,7 +109,7 @@ class TargetReader:
     def _open(self, db: Connection, entries: list[catalog.Entry]) -> dict[int, Target]:
         config, found = self.config, {}
         plan = make_plan(db, self.features, config.view, config.encoder, write=False, also=self.shown)
-        humans = human_summaries(db, [e for e in entries if e.kind != "summary"]) if self.references else {}
+        humans = human_summaries(db, [e for e in entries if e.has_body]) if self.references else {}
         for batch in catalog.entry_batches(set(entries)):
             sources = {e.id: choose_reference(humans.get(e.id, []), config.reference, e.id) for e in batch}
             subjects = [
@@ -143,7 +143,7 @@ class TargetReader:
                         if isinstance(part, Problem):
                             if part.refused:
                                 self.fail(BadInput(f"{part.name}: {part.reason}"))
-                        elif part.kind == "summary":
+                        elif not has_body(part.kind):
                             page = part
                         else:
                             has_text = True

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from structdb.arguments import Names, names, one_of
-from structdb.document import DOCUMENT_KINDS, REFERENCE_KINDS
+from structdb.document import DOCUMENT_KINDS, REFERENCE_KINDS, has_body
 from structdb.errors import Note, NotFound, UsageError
 from structdb.store.engines.connection import Connection, in_ranges, strings
 from structdb.text.language import get_language
@@ -37,8 +37,7 @@ class Entry(NamedTuple):
 
     @property
     def has_body(self) -> bool:
-        """A summary page has none."""
-        return self.kind != "summary"
+        return has_body(self.kind)
 
 
 _ENTRIES = (

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 
 from structdb import ragged
-from structdb.document import NOT_BODY_PARAGRAPHS, Edition
+from structdb.document import NOT_BODY_PARAGRAPHS, Edition, has_body
 from structdb.text.tokens import Vocabulary
 
 DerivedRows = dict[str, Sequence[tuple[object, ...]]]  # by table
@@ -84,6 +84,11 @@ class DocumentInfo:
     source_documents: int = 1
     collection: str = ""
     id: int = 0
+
+    @property
+    def has_body(self) -> bool:
+        return has_body(self.kind)
+
     reader_version: int = 1  # of the loaders that read it
     source_place: str | None = (
         None  # a hash of its file's path if that gives no key; for a record, "hash:row"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import regex
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 # A longer run (a DNA sequence) is stored as several tokens: PostgreSQL cannot index long strings.
+Value = TypeVar("Value", bound=Hashable)
 MAX_TOKEN_LENGTH = 200
 KINDS = ("word", "number", "punctuation")
 WORD, NUMBER, PUNCTUATION = range(3)
@@ -114,7 +115,7 @@ class Vocabulary:
         return self._words[1]
 
 
-def number_strings(strings: Sequence[Any]) -> tuple[np.ndarray, list[Any]]:
+def number_strings(strings: Sequence[Value]) -> tuple[np.ndarray, list[Value]]:
     """Each string's index among the distinct strings, and those, in order of first occurrence."""
     distinct = list(dict.fromkeys(strings))
     index = dict(zip(distinct, range(len(distinct)), strict=True))

@@ -44,17 +44,17 @@ def in_page_words(error: Exception) -> str:
     return re.sub(r"(?<![\w'\"-])--(?=[a-z])", "", message)
 
 
-def _url(path: str, parameters: Mapping[str, Any]) -> str:
+def _url(path: str, parameters: Mapping[str, object]) -> str:
     kept = {name: value for name, value in parameters.items() if value not in (None, "")}
     return f"{path}?{urlencode(kept, safe='/:')}" if kept else path
 
 
-def here(**changes: Any) -> str:
+def here(**changes: object) -> str:
     """This page's URL, with some parameters changed, or removed by None."""
     return _url(request.script_root + request.path, {**request.args.to_dict(), **changes})
 
 
-def document_url(document: Any, **parameters: Any) -> str:
+def document_url(document: object, **parameters: object) -> str:
     """Of anything with a key, collection and language."""
     identity = {name: getattr(document, name) for name in ("key", "collection", "language")}
     return _url(url_for("document.read"), identity | parameters)
@@ -73,6 +73,6 @@ class Paging(NamedTuple):
         return Paging(page, pages, slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS))
 
 
-def render(template: str, /, **values: Any) -> str:
+def render(template: str, /, **values: object) -> str:
     helpers = {"arg": text, "here": here, "document_url": document_url, "url_for": url_for}
     return fill(template, **helpers, **values)

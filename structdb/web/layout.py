@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 if TYPE_CHECKING:
-    from structdb.reading.highlights import Block, HighlightedDocument
+    from structdb.reading.highlights import HighlightedDocument, PageBlock
 
 PAGE_SENTENCES = 2_500
 SHADES = 8
@@ -24,7 +24,7 @@ _CELL_BAR = re.compile(r"(?<!\S)\|(?!\S)")
 class Entry(NamedTuple):
     """A line of the outline."""
 
-    block: Block
+    block: PageBlock
     title: str
     href: str
     chosen: list[int]  # how many of the section's own sentences each summary holds
@@ -82,11 +82,11 @@ class Layout:
         return {way: self.href(at) for way, at in nearest.items() if at is not None}
 
     @property
-    def passages(self) -> list[tuple[bool, list[Block]]]:
+    def passages(self) -> list[tuple[bool, list[PageBlock]]]:
         """The blocks in runs, each with whether it is a table."""
         return [(is_table, list(run)) for is_table, run in groupby(self.blocks, lambda b: b.kind == "row")]
 
-    def cells(self, row: Block) -> list[str]:
+    def cells(self, row: PageBlock) -> list[str]:
         text = " ".join(self.marked.sentences[position] for position in row.sentences)
         return [cell.strip() for cell in _CELL_BAR.split(text)]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import jinja2
 from markupsafe import Markup
@@ -32,7 +32,7 @@ _environment.filters.update(
 )
 
 
-def fill(template: str, /, **values: Any) -> str:
+def fill(template: str, /, **values: object) -> str:
     return _environment.get_template(template).render(values)
 
 

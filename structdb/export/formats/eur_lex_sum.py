@@ -16,7 +16,7 @@ class EurLexSum(ItemFormat):
     def render(self, pair: Pair) -> str:
         holder = pair.holder.document
         sections = holder.nearest(np.arange(len(holder.sections)) == pair.section) >= 0
-        if holder.info.kind == "summary" and holder.sections.parent[pair.section] < 0:
+        if not holder.info.has_body and holder.sections.parent[pair.section] < 0:
             summary = pair.holder.paragraphs(sections | (holder.sections.kind == "front"))
         else:  # "Abstract" or "Key points" would only name the field again
             summary = pair.holder.paragraphs(sections)

@@ -154,6 +154,6 @@ def _read_infos(db: Connection, ids: Sequence[int]) -> tuple[list[DocumentInfo],
         left_out, edition, plain = row[3], row[4:9], row[9:]
         info = DocumentInfo(**dict(zip(fields, plain, strict=True)), left_out=json.loads(left_out))
         info.edition = Edition(*edition) if edition[0] is not None else None
-        info.covers = covers[info.id] if info.kind == "summary" else []
+        info.covers = [] if info.has_body else covers[info.id]
         infos.append(info)
     return infos, np.array([row[:2] for row in rows]), [row[2] for row in rows]

@@ -11,6 +11,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from structdb.document import has_body
 from structdb.loaders import READER_VERSION, Source
 from structdb.loaders.keys import global_key
 from structdb.store.documents.removal import delete_documents
@@ -192,7 +193,7 @@ class _Plan:
         return outcome
 
     def _is_unchanged(self, document: Tokenized, row: _Stored, same_bytes: bool) -> bool:
-        if same_bytes and row.kind == "summary" and not self._replace:
+        if same_bytes and not has_body(row.kind) and not self._replace:
             return True  # storing it again would undo the user's `link`
         redated = (same_bytes or self._replace) and row.published_on != document.info.published_on
         return not redated and row.pipeline_version == PIPELINE_VERSION and _same_content(document, row)

@@ -179,7 +179,7 @@ def _append(db: Connection, documents: list[Tokenized], collection: str) -> None
     links = {}
     for row in np.flatnonzero(np.isin(sections.kind, REFERENCE_KINDS)):
         info = infos[section_rows["document_id"][row] - document_id[0]]
-        links[int(section_id[row])] = info.covers if info.kind == "summary" else [info.work_key]
+        links[int(section_id[row])] = [info.work_key] if info.has_body else info.covers
     add_links(db, links)
     first_paragraphs = ragged.offsets(paragraph_counts)[:-1] + first_id(paragraph_id)
     add_derived(db, documents, StoredIds(document_id, first_paragraphs, first_sentences))

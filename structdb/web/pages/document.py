@@ -12,6 +12,8 @@ from structdb.web.context import given, here, in_page_words, render, store, text
 from structdb.web.layout import Layout
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from structdb.reading.highlights import HighlightedDocument
 
 pages = Blueprint("document", __name__)
@@ -61,11 +63,11 @@ def _read(**options: Any) -> HighlightedDocument:
     )
 
 
-def _menus(marked: HighlightedDocument) -> dict[str, Any]:
+def _menus(marked: HighlightedDocument) -> dict[str, dict[str, list[str]]]:
     """The methods and metrics that can work on this document, in groups."""
     methods, metrics = store().methods(), store().metrics()
 
-    def named(frame: Any, column: str, value: str) -> list[str]:
+    def named(frame: pd.DataFrame, column: str, value: str) -> list[str]:
         return frame["name"][frame[column] == value].tolist()
 
     features, has_reference = named(metrics, "kind", "feature"), marked.reference is not None
@@ -156,7 +158,7 @@ def read() -> tuple[str, int]:
         page=whole("page", 1),
         at=whole("s") if text("s") else None,
     )
-    menus = {} if marked.info.kind == "summary" else _menus(marked)
+    menus = _menus(marked) if marked.info.has_body else {}
     settings = {"names": _method_names(), "units": _UNITS, "default_words": DEFAULT_WORDS, "problem": problem}
     settings["unknown_language"] = _unknown_language(marked)
     return render("document.html", layout=layout, **settings, **menus), 400 if problem else 200
