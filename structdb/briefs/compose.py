@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -26,7 +25,7 @@ from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.alignment import Alignment
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.notes import extract_notes
+from structdb.summarizers.context.notes import extract_notes, is_consolidated
 from structdb.summarizers.context.quotation import Sentence, quote
 from structdb.summarizers.context.titles import newly_opened
 from structdb.text.columns import DocumentInfo
@@ -43,7 +42,6 @@ _NEEDS = {
     "limits": "states_limits",
     "conclusion": "states_conclusion",
 }
-_CONSOLIDATION = re.compile(r"0\d{4}[A-Z]\S+-\d{8}")
 _CAPTIONED = ("rules", "amounts")
 _WITHOUT_RULES = ("dates", "changes")
 _MOST_PLACES = 10
@@ -251,7 +249,7 @@ def _status(info: DocumentInfo) -> list[str]:
     """Where the text is not the law as it was adopted."""
     if info.kind != "act":
         return [says(info.language, "opinion")] if info.kind == "judgment" and is_opinion(info) else []
-    if _CONSOLIDATION.fullmatch(info.key) and info.published_on:
+    if is_consolidated(info) and info.published_on:
         return [says(info.language, "consolidated", date=spelled_date(info.published_on, info.language))]
     kinds = [
         name for name in ("proposal", "corrigendum") if cue(info.language, name).match(info.title.lower())

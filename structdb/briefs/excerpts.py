@@ -14,6 +14,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.passages import complete, may_be_shortened, passage
+from structdb.summarizers.context.remainders import breaks_off
 from structdb.summarizers.context.wording import runs_on
 from structdb.summarizers.registry import Settings, get_method
 from structdb.summarizers.selection import Budget
@@ -57,7 +58,11 @@ def word_count(view: DocumentView, units: Iterable[int]) -> int:
 
 def whole(view: DocumentView, unit: int) -> Units:
     """A unit with all of its list, and all that must come with them."""
-    return tuple(complete(view, range(unit, lists_of(view).last[unit] + 1)))
+    lists = lists_of(view)
+    units = complete(view, range(unit, lists.last[unit] + 1))
+    while breaks_off(view, units[-1]) and not 0 <= lists.lead_in[units[-1] + 1] < unit:
+        units = complete(view, [*units, *range(units[-1] + 1, lists.last[units[-1] + 1] + 1)])
+    return tuple(units)
 
 
 def with_paragraph(view: DocumentView, unit: int, words: int) -> Units:

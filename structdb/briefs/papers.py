@@ -193,6 +193,11 @@ class _Paper:
                     other for other in rest if cue(view.language, "enumerates").match(self.texts[other])
                 ]
                 found += counted or [unit, *rest[:2]]
+        # "These limitations" are those that its paragraph has just given.
+        for unit in late:
+            if not found and cue(view.language, "recalls_limits").search(self.texts[unit]):
+                found = [one for one in late if unit - 2 <= one <= unit]
+                found = [one for one in found if view.paragraph[one] == view.paragraph[unit]]
         if found or any(self._says("strengths", unit) for unit in self._under("limits")):
             return found
         return self._under("limits")

@@ -7,6 +7,7 @@ import re
 from functools import cache
 
 from structdb.law.wording import Wording
+from structdb.summarizers.context.quotation import GOES_ON
 from structdb.text.language import get_language
 
 _MARKS = {
@@ -15,6 +16,7 @@ _MARKS = {
     "exceptions": r"(?<=^\[)Exceptions",
     "conditions": r"(?<=^\[)Conditions",
     "caveat": r"(?<=^\[)Caveat",
+    "goes_on": GOES_ON,
     "next_sentence": "the next sentence",
 }
 

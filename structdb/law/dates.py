@@ -26,7 +26,7 @@ _Reading = tuple[str, datetime.date | None, bool]  # a KeyDate without its place
 
 class KeyDate(NamedTuple):
     kind: str  # one of DATE_KINDS
-    date: datetime.date | None  # none if the clause names a day that the text does not give
+    date: datetime.date | None  # none if the text does not give the day, or makes it conditional
     is_general: bool  # false if it holds for some provisions or cases only
     paragraph: int
     sentence: int
@@ -48,6 +48,8 @@ class _Patterns:
         self.numbered = re.compile(rf"\b{words['provision']} \(?(?:\d|[ivx]+\b|[a-z]\))")
         self.limited = words.whole_words("limited")
         self.exception = words.whole_words("exception")
+        self.choice = words.whole_words("choice")
+        self.proviso = re.compile(rf"(?: г\.| in kraft)?,? {words['proviso']}\b")
         self.transposed = words.anywhere("transposed")
         self.conjunction = words.whole_words("and")
         self.states = words.whole_words("states")
@@ -148,7 +150,10 @@ class _Reader:
         verbs = list(patterns.verb.finditer(text))
         if not verbs and not listed:
             return
-        times = list(self.times.find(text, self.events))
+        times = [
+            time._replace(date=None) if self._is_conditional(text, time, verbs) else time
+            for time in self.times.find(text, self.events)
+        ]
         self.counts_from_force |= any(time.origin == "in_force" for time in times)
         if listed and not verbs:
             self.open_lists[paragraph] = listed
@@ -177,6 +182,14 @@ class _Reader:
                 yield kind, None, is_general
             elif self._article_has_date(sentence):  # "It shall apply to vans from 1 June 2031."
                 yield from self._partial_dates(kind, text, own)
+
+    def _is_conditional(self, text: str, time: Time, verbs: list[re.Match[str]]) -> bool:
+        """Whether a day is one of two, "whichever is the later", or holds only "provided that"."""
+        start = max((verb.end() for verb in verbs if verb.end() <= time.start), default=0)
+        end = min((verb.start() for verb in verbs if verb.start() >= time.end), default=len(text))
+        if self.patterns.choice.search(text, start, end):
+            return True
+        return self.patterns.proviso.match(text, time.end) is not None
 
     def _is_whole_act(self, sentence: int, subject: str) -> bool:
         match = self.patterns.subject.fullmatch(subject)

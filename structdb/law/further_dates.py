@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections import Counter
 
 import numpy as np
@@ -36,17 +37,22 @@ def further_dates(document: Tokenized, rows: list[KeyDate]) -> list[int]:
         found = [time for time in times.find(clause(sentence), {}) if not time.is_event]
         return sum(time.date is None or time.date > adopted for time in found) > read[sentence]
 
+    words = Wording(language, "dates")
+    starts = re.compile(rf"\b{words['application']}\b.{{0,120}}?\b{words['open_day']}")
+
+    def qualifies(text: str) -> bool:
+        return bool(however.match(text) or exception.search(text) or starts.search(text))
+
     kinds, section = document.paragraphs.kind[sentences.paragraph], document.sentence_section
     in_articles = document.nearest(document.sections.kind == "article")[section] >= 0
     beside = in_articles & np.isin(section, section[list(read)]) & np.isin(kinds, ("text", "item"))
     own = [
         sentence
         for sentence in np.flatnonzero(beside).tolist()
-        if has_unread_time(sentence)
-        or (sentence not in read and (however.match(clause(sentence)) or exception.search(clause(sentence))))
+        if has_unread_time(sentence) or (sentence not in read and qualifies(clause(sentence)))
     ]
     quoted = np.flatnonzero(in_articles & (kinds == "quote")).tolist()
-    instruction, words = document.paragraphs.lead_in[sentences.paragraph], Wording(language, "dates")
+    instruction = document.paragraphs.lead_in[sentences.paragraph]
     verbs = [words.whole_words(name) for name in ("transposition", "application")]
     final = {
         instruction[sentence]

@@ -25,6 +25,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.wording import phrase
+from structdb.verification.numbers import Numbers
 
 WORDS = 280
 _FINE_WORDS = 190
@@ -135,6 +136,8 @@ def _amounts(view: DocumentView) -> list[_Amount]:
     turnover, daily, fine = (cue(language, name) for name in ("turnover", "daily", "fine"))
     for unit, article in _own_units(view):
         text = lowered(view)[unit]
+        if "penalties" in article.topics or fine.search(text):
+            text = _in_figures(text, language)
         euros = _highest_sum(text, language)
         shares = [_value(*number) for number in _PERCENT.findall(text)] if turnover.search(text) else []
         if not euros and not shares:
@@ -146,6 +149,20 @@ def _amounts(view: DocumentView) -> list[_Amount]:
             share = max(shares) if shares and not daily.search(text) else 0
             found.append(_Amount(unit, article, euros, share, is_fine))
     return found
+
+
+def _in_figures(text: str, language: str) -> str:
+    """With "one million" as "1000000", and "ten per cent" as "10 %"."""
+    numbers, spelled = _spelled(language)
+    text = spelled.sub(lambda match: str(numbers.of_words(match[0])[-1]), text)
+    return re.sub(rf"(?<=\d) (?:{numbers.units.get('%', '%')})\b", " %", text, flags=re.IGNORECASE)
+
+
+@cache
+def _spelled(language: str) -> tuple[Numbers, re.Pattern[str]]:
+    """The "million" of "2 million" is left as it is."""
+    numbers = Numbers(language)
+    return numbers, re.compile(rf"(?<!\d\s)\b{numbers.in_words}\b")
 
 
 def _highest_sum(text: str, language: str) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.amendments import amending_articles
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.wording import phrase
+from structdb.text.language import get_language
 
 _TOPICS = ("purpose", "exclusions", "definitions", "penalties", "dates", "changes")
 _OPENING_ARTICLES = 6  # later on, "Objectives" and "Scope" are those of a chapter or a body
@@ -39,9 +41,7 @@ def own_articles(view: DocumentView) -> list[Article]:
         for first, end in pairwise(ragged.run_starts(article).tolist())
         if article[first] >= 0 and ids[article[first]].startswith("art_")
     ]
-    is_amending = bool(amending_articles(view).any()) and (
-        "quote" in view.kind or any(row.relation == "amends" for row in references(view))
-    )
+    is_amending = bool(amending_articles(view).any()) and _says_it_amends(view)
     found = []
     for at, units in enumerate(runs):
         section = int(article[units[0]])
@@ -51,6 +51,24 @@ def own_articles(view: DocumentView) -> list[Article]:
         amends = is_amending and bool(amending_articles(view)[units[0]])
         found.append(Article(section, ids[section], title, units, heads, frozenset(topics), amends))
     return found
+
+
+def _says_it_amends(view: DocumentView) -> bool:
+    """By its title or by an amending formula. A quotation alone may be a form of words."""
+    if any(row.relation == "amends" for row in references(view)):
+        return True
+    words = get_language(view.language).data.get("references", {})
+    if "amended" not in words:
+        return "quote" in view.kind
+    amending, amended = (
+        re.compile(rf"\b(?:{'|'.join(words[name].split())})\b") for name in ("amending", "amended")
+    )
+    lead_ins = set(lists_of(view).lead_in[view.kind == "quote"].tolist()) - {-1}
+    own_ends = phrase(view.language, "for_purposes")
+    return bool(amending.search(view.document.info.title.lower())) or any(
+        amended.search(text) and not own_ends.search(text)
+        for text in (view.text[unit].lower() for unit in lead_ins)
+    )
 
 
 def is_procedure(view: DocumentView, title: str) -> bool:
@@ -75,7 +93,7 @@ def _topics(view: DocumentView, first: int, title: str, before: int, from_end: i
         topics.discard("dates")
     scope, parent = phrase(language, "scope"), sections.parent[view.section[first]]
     is_in_scope = parent >= 0 and scope.fullmatch((sections.title[parent] or "").lower())
-    if before >= _OPENING_ARTICLES:
+    if before >= _OPENING_ARTICLES or cue(language, "other_matter").match(title):
         topics.discard("purpose")
     elif scope.search(title) or (is_in_scope and not topics):
         topics = (topics | {"scope"}) - {"dates"}

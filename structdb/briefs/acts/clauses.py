@@ -14,6 +14,7 @@ from structdb.law.references import CrossReference
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
+from structdb.summarizers.context.wording import phrase
 
 DATE_WORDS = 260
 REPEAL_WORDS = 110
@@ -76,7 +77,25 @@ def repeal_clauses(view: DocumentView) -> Excerpts:
     for unit in _unnamed_changes(view):
         if not any(found.add(view, one(view, unit), REPEAL_WORDS) for one in (whole, without_points)):
             found.left_out.append(unit)
+    for unit in _beside_repeals(view, found.units):
+        if not found.add(view, whole(view, unit), 2 * REPEAL_WORDS):
+            found.left_out.append(unit)
     return found.by_section(view)
+
+
+def _beside_repeals(view: DocumentView, quoted: set[int]) -> list[int]:
+    """The rest of each repealing article, which may keep the old act for earlier cases."""
+    units, closing = unit_of_sentence(view), phrase(view.language, "closing")
+    repeals = {units.get(row.sentence) for row in references(view) if row.relation == "repeals"}
+    elsewhere = quoted | repeals | {units.get(row.sentence) for row in key_dates(view)}
+    return [
+        head
+        for article in own_articles(view)
+        if not article.amends and not (repeals | quoted).isdisjoint(article.units)
+        if not article.title or article.topics & {"changes", "dates", "procedure"}
+        for head in article.heads
+        if head not in elsewhere and not closing.search(lowered(view)[head])
+    ]
 
 
 def _unnamed_changes(view: DocumentView) -> list[int]:

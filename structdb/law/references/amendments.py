@@ -13,6 +13,7 @@ from structdb.law.provisions import article_of, heading_id, is_within, provision
 from structdb.law.references.marks import lexicon
 from structdb.law.references.mentions import MarkedText, Mention
 from structdb.law.references.phrases import ANNEX, ARTICLE, PARAGRAPH, Target
+from structdb.law.wording import Wording
 
 # These patterns are over marks.
 _VERB = re.compile("[MZ]")
@@ -166,6 +167,12 @@ class Amendments:
                 if row not in self.changes and outer and outer.relation == "amends":
                     self.changes[row] = self.inherited[row] = outer
 
+    def _is_for_own_ends(self, sentence: int) -> bool:
+        """In "For the purposes of Article 5 of Regulation A, the factor is replaced by", no text changes."""
+        document = self._text.document
+        purposes = Wording(document.info.language, "phrases").whole_words("for_purposes")
+        return purposes.search(document.sentences.text[sentence]) is not None
+
     def _instruction(self, row: int, sentence: int, outer: Change | None, is_item: bool) -> Change | None:
         """Read one sentence as an instruction, if it is one."""
         marks = whole = self._text.marks(sentence)
@@ -182,6 +189,8 @@ class Amendments:
             return None
         if not (quotes or self.titled or self._ids[row].startswith("art_")):
             return None  # an agreement or annex that adapts acts for its own ends does not amend them
+        if relation == "amends" and not (outer or self.titled) and self._is_for_own_ends(sentence):
+            return None
         mentions = [m for m in self._text.mentions(sentence, whole) if marks[m.first] != "<"]
         cited = [m for m in mentions if m.phrase.works]
         cited = [m for m in cited if m.first < verb] or cited

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -14,9 +15,11 @@ from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.pointers import listing
 from structdb.summarizers.context.scope import scope_unit
 from structdb.summarizers.context.titles import enclosing, titled_exceptions
-from structdb.summarizers.context.wording import remark
-from structdb.text.columns import Tokenized
+from structdb.summarizers.context.wording import phrase, remark
+from structdb.text.columns import DocumentInfo, Tokenized
+from structdb.text.language import get_language
 
+_CONSOLIDATION = re.compile(r"0\d{4}[A-Z]\S+-\d{8}")
 _MOST_TITLES = 5
 _SAYS = {
     "entry_into_force": "In force from",
@@ -28,7 +31,19 @@ _UNDATED_DEADLINE = "For the deadline for transposition, see"
 
 
 def date_notes(document: Tokenized) -> tuple[str, ...]:
-    """An act's general dates, worked out, and where it gives others."""
+    """An act's general dates, worked out, where it gives others, and whether amendments may have more."""
+    info = document.info
+    if not is_consolidated(info):
+        return _own_dates(document)
+    warning = get_language("en").data["brief"]["says"]["consolidated"].format(date=info.published_on)
+    return (warning, *_own_dates(document))
+
+
+def is_consolidated(info: DocumentInfo) -> bool:
+    return bool(_CONSOLIDATION.fullmatch(info.key) and info.published_on)
+
+
+def _own_dates(document: Tokenized) -> tuple[str, ...]:
     rows = dates(document)
     if not rows:
         return ()
@@ -47,6 +62,10 @@ def date_notes(document: Tokenized) -> tuple[str, ...]:
             found.append(f"{says} {row.date} ({places[row.paragraph]}{but}).")
             if is_qualified:
                 others = [at for at in others if places[at] != places[row.paragraph]]
+    for row in rows:
+        if row.kind == "application" and row.is_general and not row.date:
+            found.append(f"For the day from which it applies, see {places[row.paragraph]}.")
+            others = [at for at in others if places[at] != places[row.paragraph]]
     deadlines = [row.paragraph for row in rows if row.kind == "transposition"]
     if deadlines and "transposition" not in general:
         found.append(f"{_UNDATED_DEADLINE} {listing(places[at] for at in deadlines)}.")
@@ -73,6 +92,8 @@ def extract_notes(view: DocumentView, shown: Collection[int]) -> tuple[str, ...]
     if view.document.info.kind != "act" or set(shown) >= set(np.flatnonzero(view.within("article") >= 0)):
         return ()
     sections, titled = view.document.sections, titled_exceptions(view)
+    forbids = phrase(view.language, "forbids_exception")
+    titled = [one for one in titled if not forbids.search(sections.title[one].lower())]
     outermost = [one for one in titled if set(enclosing(view, one)[1:]).isdisjoint(titled)]
     places = [_place(view, one) for one in outermost]
     if len(places) <= _MOST_TITLES:

@@ -13,9 +13,10 @@ from structdb.summarizers.context.amendments import recounts_old_law
 from structdb.summarizers.context.gaps import Items, find_gaps, with_lead_ins
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.pointers import pointers
-from structdb.summarizers.context.remainders import remainders
+from structdb.summarizers.context.remainders import breaks_off, remainders
 from structdb.summarizers.context.titles import division_of, heading_of
 
+GOES_ON = "The sentence goes on, and may limit this"
 _OLD_LAW = "[A recital, which may describe earlier law]"
 
 
@@ -111,6 +112,9 @@ def quote(
             # Where several lists end together, the outer ones are named.
             marks, lead_in = after[shown[following - 1]], lists.lead_in[gap.first]
             marks.append(gap.mark(view.path[lead_in] if marks and lead_in >= 0 else ""))
+    for unit in shown:
+        if unit + 1 not in after and not after[unit] and breaks_off(view, unit):
+            after[unit].append(f"[… {GOES_ON}]")
     for unit, mark in (*pointers(view, shown), *remainders(view, shown, beside)):
         after[unit].append(mark)
 

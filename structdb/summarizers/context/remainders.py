@@ -12,7 +12,7 @@ from structdb.law.provisions import article_of, provision_ids
 from structdb.metrics.document_view import DocumentView
 from structdb.summarizers.context.lists import lists_of
 from structdb.summarizers.context.pointers import pointed_to
-from structdb.summarizers.context.wording import remark
+from structdb.summarizers.context.wording import remark, runs_on
 
 _NUMBER = re.compile(r"\.(\d\w*)")
 
@@ -35,6 +35,13 @@ def remainders(
             )
             numbers = _ranges([_number(view, unit) for unit in units], {_number(view, unit) for unit in rest})
             yield last, f"[{mark}: {numbers}]" if numbers else f"[{mark}]"
+
+
+def breaks_off(view: DocumentView, unit: int) -> bool:
+    """Whether a unit of an article stops at a comma, and its sentence goes on in the next."""
+    if not view.text[unit].endswith(",") or unit + 1 == len(view) or view.within("article")[unit] < 0:
+        return False
+    return bool(view.section[unit + 1] == view.section[unit] and runs_on(view)[unit + 1])
 
 
 def _is_in_gap(view: DocumentView, unit: int, held: set[int], begun: set[int]) -> bool:
