@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from structdb.sources import fetch_eurlex as fetch_eurlex
     from structdb.sources import fetch_plos as fetch_plos
     from structdb.store.documents.loading import LoadReport as LoadReport
+    from structdb.summarizers.model import Model as Model
     from structdb.summarizers.own import MethodView as MethodView
     from structdb.summarizers.own import method as method
     from structdb.summarizers.regression import regression as regression
@@ -35,6 +36,7 @@ _HOMES = {
     "Brief": "briefs.brief",
     "DocumentView": "metrics.document_view",
     "LoadReport": "store.documents.loading",
+    "Model": "summarizers.model",
     "MethodView": "summarizers.own",
     "Result": "evaluation.results",
     "Summary": "summarizers.summary",

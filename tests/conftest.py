@@ -12,6 +12,9 @@ from hypothesis import settings
 
 import structdb
 from structdb.cli import cli
+from structdb.measures.registry import all_measures
+from structdb.metrics import registry
+from structdb.summarizers.registry import all_methods
 from tests.postgres_server import find_binaries, throwaway_server
 
 settings.register_profile("structdb", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -34,6 +37,18 @@ def _own_settings(monkeypatch, tmp_path):
     """No test can reach the user's own store or cache."""
     monkeypatch.setenv("STRUCTDB_DB", str(tmp_path / "default.duckdb"))
     monkeypatch.setenv("STRUCTDB_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(autouse=True)
+def _forget_own():
+    """The methods, measures and metrics that a test registers must not reach the next."""
+    registry.all_metrics()
+    tables = [all_methods(), all_measures(), registry._METRICS]
+    before = [dict(table) for table in tables]
+    yield
+    for table, kept in zip(tables, before, strict=True):
+        table.clear()
+        table.update(kept)
 
 
 @pytest.fixture(scope="session")

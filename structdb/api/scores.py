@@ -124,18 +124,13 @@ class Scores(Base):
 
         from structdb.summarizers.registry import all_methods
 
-        rows = [
-            (
-                m.name,
-                "training"
-                if m.train
-                else "reference"
-                if m.reads_reference
-                else "embeddings"
-                if m.embedding
-                else "",
-                m.doc,
-            )
-            for _, m in sorted(all_methods().items())
-        ]
+        rows = []
+        for name, m in sorted(all_methods().items()):
+            needs = {
+                "training": m.train,
+                "reference": m.reads_reference,
+                "topic": m.reads_topic,
+                "embeddings": m.embedding,
+            }
+            rows.append((name, next(filter(needs.get, needs), ""), m.doc))
         return pd.DataFrame(rows, columns=["name", "needs", "description"])

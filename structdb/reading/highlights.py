@@ -15,9 +15,12 @@ from structdb.errors import NotFound, UsageError
 from structdb.metrics.document_view import DocumentView, Reference
 from structdb.overlap import score_texts
 from structdb.reading.comparison import Comparison
+from structdb.reading.summarizer import DEFAULT_METHOD
 from structdb.store.items import HumanSummary
+from structdb.summarizers.methods.learned import shipped
 from structdb.summarizers.summary import Sentence, Summary
 from structdb.text.columns import DocumentInfo
+from structdb.text.language import get_language
 
 
 class PageBlock(NamedTuple):
@@ -72,6 +75,14 @@ class HighlightedDocument:
     @cached_property
     def sentences(self) -> list[str]:
         return self.view.document.sentences.text.tolist()
+
+    @property
+    def unknown_language(self) -> str:
+        """The name of the document's language, if the default method chose without knowing its words."""
+        code = self.info.language
+        used = any(s.method == DEFAULT_METHOD and not getattr(s, "chosen_on", None) for s in self.summaries)
+        is_unknown = used and all(code not in model.meta["languages"] for model in shipped())
+        return get_language(code).name if is_unknown else ""
 
     @property
     def body_words(self) -> int:

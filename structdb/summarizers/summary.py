@@ -10,7 +10,7 @@ from typing import NotRequired, TypedDict
 import numpy as np
 
 from structdb.metrics.document_view import DocumentView
-from structdb.summarizers.context.notes import date_notes, extract_notes, scope_notes
+from structdb.summarizers.context.notes import date_notes, deadline_notes, extract_notes, scope_notes
 from structdb.summarizers.context.quotation import Sentence, SentenceDict, quote
 from structdb.summarizers.context.titles import newly_opened
 from structdb.summarizers.registry import Method, Settings
@@ -80,6 +80,10 @@ class Summary:
     def marked_text(self) -> str:
         """One sentence on each line, with its lead-ins, label and marks: the text to read."""
         return "\n".join(sentence.marked for sentence in self.sentences)
+
+    def to_text(self) -> str:
+        """`marked_text`, ending in a directive's deadline, which no reader should miss."""
+        return "\n".join([self.marked_text, *(f"[{note}]" for note in deadline_notes(self.notes))])
 
     @property
     def words(self) -> int:

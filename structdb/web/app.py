@@ -14,8 +14,7 @@ from structdb.web.context import in_page_words, render
 from structdb.web.pages import console, document, library, runs
 
 if TYPE_CHECKING:
-    from structdb import Store
-    from structdb.summarizers.model import Model
+    from structdb import Model, Store
 
 _HEADERS = {
     # Should any text ever reach a page unescaped, the browser will still not run it.

@@ -16,8 +16,7 @@ from structdb.errors import Note, StructdbError
 from structdb.web.app import create_app
 
 if TYPE_CHECKING:
-    from structdb import Store
-    from structdb.summarizers.model import Model
+    from structdb import Model, Store
 
 
 def serve(

@@ -11,7 +11,6 @@ from structdb.errors import StructdbError, UsageError
 from structdb.text.tokens import words
 from tests.documents import add, document
 from tests.evaluation.records import text
-from tests.own import forget_own  # noqa: F401
 
 ITEMS = 6
 

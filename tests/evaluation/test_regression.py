@@ -10,7 +10,6 @@ from sklearn.preprocessing import StandardScaler
 
 import structdb
 from structdb.errors import StructdbError, UsageError
-from tests.own import forget_own  # noqa: F401
 
 FEATURES = ["sentence_order", "tfidf", "word_count"]
 

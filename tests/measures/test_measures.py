@@ -12,7 +12,6 @@ from structdb.measures.fragments import Matcher
 from structdb.measures.registry import all_measures
 from structdb.overlap import Ids
 from tests.documents import add, document
-from tests.own import forget_own  # noqa: F401
 
 
 def published_fragments(summary, source):

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import structdb
+from structdb.summarizers.registry import all_methods
 from tests.conftest import unavailable
 from tests.fixtures.dumps import populate
 from tests.postgres_server import find_binaries
@@ -13,6 +14,7 @@ from tests.reliability.support import use_small_batches
 def _populated(tmp_path_factory):
     store = structdb.open(tmp_path_factory.mktemp("populated") / "store.duckdb")
     populate(store)
+    del all_methods()["first"]  # it would outlive the test that asked for this store
     return store
 
 

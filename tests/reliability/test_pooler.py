@@ -82,7 +82,7 @@ def test_a_run_behind_a_pooler_counts_as_abandoned_only_after_a_week(addresses):
 
     def start(store):
         with store.database.writing() as db:
-            return runs.start(db, runs.Run("signature", 0, None, None, {}, {"lead": None}))
+            return runs.start(db, runs.Run("signature", 0, None, None, {}, {"lead": None}), {})
 
     first = start(pooled)
     others = [start(direct), start(pooled)]

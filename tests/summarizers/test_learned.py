@@ -185,7 +185,9 @@ def test_an_experiment_with_pretrained_leaves_out_its_works_for_every_method(duc
 
 
 def test_the_shipped_models_are_small_and_saw_no_set_aside_article():
-    assert sum(path.stat().st_size for path in MODELS.iterdir()) < 10_000_000
+    sizes = {path.stem: path.stat().st_size for path in MODELS.iterdir()}
+    assert sizes.pop("topics") < 2_000_000
+    assert sum(sizes.values()) < 10_000_000
     works = shipped_model("articles").meta["works"]
     assert len(works) > 1000
     assert [work for work in works if work.endswith(("0", "1"))] == []

@@ -55,13 +55,6 @@ def summarize(store: Store, format: str, **given: Any) -> None:
     raise SystemExit(1 if errors else 0)
 
 
-def _as_text(summary: Summary) -> str:
-    """No reader of a directive should miss its deadline, so that note is kept, as a last mark."""
-    from structdb.summarizers.context.notes import deadline_notes
-
-    return "\n".join([summary.marked_text, *(f"[{note}]" for note in deadline_notes(summary.notes))])
-
-
 def _print(summaries: list[Summary], format: str) -> None:
     if format == "json":
         print_json([summary.to_dict() for summary in summaries])
@@ -72,7 +65,7 @@ def _print(summaries: list[Summary], format: str) -> None:
         print_rows(pd.DataFrame(rows, columns=None if rows else ["key", "text", "path"]), format)
     elif summaries:
         click.echo(
-            "\n\n".join(_as_text(summary) if format == "text" else str(summary) for summary in summaries)
+            "\n\n".join(summary.to_text() if format == "text" else str(summary) for summary in summaries)
         )
 
 

@@ -82,7 +82,7 @@ def serve(paths: tuple[str, ...], host: str, port: int, model: str | None, db: s
     \b
     structdb serve --port 8000
     """
-    from structdb.summarizers.model import Model
+    from structdb import Model
     from structdb.web import server
     from structdb.web.address import is_loopback
 

@@ -47,9 +47,8 @@ def _method_names() -> tuple[str, str]:
 
 
 def _topic_methods() -> list[str]:
-    from structdb.summarizers.registry import all_methods
-
-    return sorted(name for name, method in all_methods().items() if method.reads_topic)
+    methods = store().methods()
+    return methods["name"][methods["needs"] == "topic"].tolist()
 
 
 def _read(**options: Any) -> HighlightedDocument:
@@ -72,12 +71,11 @@ def _menus(marked: HighlightedDocument) -> dict[str, dict[str, list[str]]]:
 
     features, has_reference = named(metrics, "kind", "feature"), marked.reference is not None
     has_embeddings, model = find_spec("sentence_transformers") is not None, current_app.config["MODEL"]
-    on_topic = _topic_methods()
     return {
         "methods": {
             "Your model": [model.method] if model else [],
-            "Methods": [name for name in named(methods, "needs", "") if name not in on_topic],
-            "On a topic": on_topic,
+            "Methods": named(methods, "needs", ""),
+            "On a topic": named(methods, "needs", "topic"),
             "From the human summary": named(methods, "needs", "reference") * has_reference,
             "With embeddings (slow)": named(methods, "needs", "embeddings") * has_embeddings,
             "Ranked by one metric": [f"metric:{name}" for name in features],
@@ -88,18 +86,6 @@ def _menus(marked: HighlightedDocument) -> dict[str, dict[str, list[str]]]:
             "With embeddings (slow)": named(metrics, "kind", "embedding") * has_embeddings,
         },
     }
-
-
-def _unknown_language(marked: HighlightedDocument) -> str:
-    """The name of the document's language, if the default method chose on it without knowing its words."""
-    from structdb.reading.summarizer import DEFAULT_METHOD
-    from structdb.summarizers.methods.learned import shipped
-    from structdb.text.language import get_language
-
-    code = marked.info.language
-    used = any(s.method == DEFAULT_METHOD and not getattr(s, "chosen_on", None) for s in marked.summaries)
-    is_unknown = used and all(code not in model.meta["languages"] for model in shipped())
-    return get_language(code).name if is_unknown else ""
 
 
 def _similar(key: str) -> list[Any]:
@@ -160,7 +146,7 @@ def read() -> tuple[str, int]:
     )
     menus = _menus(marked) if marked.info.has_body else {}
     settings = {"names": _method_names(), "units": _UNITS, "default_words": DEFAULT_WORDS, "problem": problem}
-    settings["unknown_language"] = _unknown_language(marked)
+    settings["unknown_language"] = marked.unknown_language
     return render("document.html", layout=layout, **settings, **menus), 400 if problem else 200
 
 
