@@ -40,6 +40,8 @@ def to_frame(table: pa.Table) -> pd.DataFrame:
 
     columns = []
     for column in table.columns:
+        if pa.types.is_dictionary(column.type):  # an ENUM
+            column = column.cast(column.type.value_type)
         if pa.types.is_decimal(column.type):
             whole = column.type.scale <= 0 and all(abs(v) < 2**63 for v in column.drop_null().to_pylist())
             column = column.cast(pa.string()).cast(pa.int64() if whole else pa.float64())

@@ -58,7 +58,7 @@ def score(store: Store, sql: Path | None = None, **given: Any) -> None:
         (name,) = store.score_sql(sql, **for_query, **shared).metrics
         click.echo(store.score(f"{name},{given.pop('metrics')}", **given))
     else:
-        if given["keys"]:
+        if given.pop("keys"):
             raise UsageError("--sql takes no keys. Narrow it with --collection, --language or --kind.")
         refuse((name for name in typed if name in ("jobs", "cluster", "encoder", "reference")), "--sql")
         click.echo(
