@@ -302,6 +302,23 @@ def test_an_articles_summary_has_the_conclusion_and_the_caveat():
     assert {finding, caveat, conclusion} <= set(chosen_texts(view, words=60))
 
 
+def test_a_judgments_summary_quotes_no_scrap_of_its_caption():
+    caption = [
+        "In Case C-1/99,",
+        "Kite Makers of the North Ltd",
+        "v",
+        "Harbour Board,",
+        "gives the following",
+    ]
+    ground = "The request concerns the fee that the harbour charges for kites."
+    sections = [
+        Section(children=list(map(Paragraph, caption))),
+        Section(title="Judgment", children=[Paragraph(ground, label="1")]),
+    ]
+    view = DocumentView(tokenize_documents([Document("j", "en", "judgment", "Judgment", sections)])[0])
+    assert chosen_texts(view, words=100) == [ground]
+
+
 def test_a_judgments_summary_has_the_whole_ruling_where_it_fits():
     opening = Paragraph("On those grounds, the Court hereby rules:")
     answers = [Paragraph(f"Rule {n} precludes such a fee.", "item", f"{n}.", opening) for n in (1, 2, 3)]

@@ -21,7 +21,7 @@ _COMMONEST = 4  # of a document's words: "the", "of" and their like end no sente
 
 
 def is_matter(view: DocumentView) -> np.ndarray:
-    """Not a formula, a signature or the title."""
+    """Not a formula, a signature, a judgment's caption or the title."""
     formal = np.isin(view.kind, _FORMAL) | (view.within("final") >= 0)
     formal &= view.within("ruling") < 0
     if view.document.info.kind == "act":
@@ -32,6 +32,11 @@ def is_matter(view: DocumentView) -> np.ndarray:
         for unit in np.flatnonzero(is_signed & (view.within("annex", "article") < 0)).tolist():
             if not view.path[unit] and _FOOTNOTE.search(view.text[unit][:EDGE]):
                 formal |= view.paragraph == view.paragraph[unit]
+    elif view.document.info.kind == "judgment":
+        # The caption, with the parties and the bench, is one sentence in scraps before the numbered grounds.
+        numbered = np.flatnonzero(has_label(view) & (view.kind == "text") & ~formal)
+        caption = np.arange(numbered[0] if len(numbered) else 0)
+        formal[caption] |= flags(not view.document.sections.path[row] for row in view.section[caption])
     title = view.document.info.title.rstrip(".")
     return ~formal & ~flags(text.rstrip(".") == title for text in view.text)
 
