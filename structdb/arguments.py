@@ -53,6 +53,11 @@ def check_name(what: str, name: str) -> None:
         raise UsageError(f"{name!r} cannot name a {what}: use up to 63 letters, digits, '_', '-' or '.'.")
 
 
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**31:
+        raise UsageError(f"--seed must be from 0 to {2**31 - 1}, not {seed}.")
+
+
 def names_or_things(value: str | Thing | Iterable[str | Thing]) -> list[str | Thing]:
     """Like `names`, where an object may stand for its name."""
     if isinstance(value, str):

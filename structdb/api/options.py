@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from structdb.summarizers.selection import Budget
 
 Given = Mapping[str, Any]
+FILE_OPTIONS = ("model", "stopwords", "encoder")
 # A name, a decorated function, or what `regression` or `variant` returns.
 MethodName: TypeAlias = Union[str, Callable[..., object], "Method"]
 
@@ -138,7 +139,7 @@ def flag(option: str) -> str:
 
 def input_files(options: Given) -> list[FilePath]:
     """What the options may name on disk, and the call must therefore not write over."""
-    values = (options.get(name) for name in ("model", "stopwords", "encoder"))
+    values = (options.get(name) for name in FILE_OPTIONS)
     return [value for value in values if isinstance(value, str | PathLike)]
 
 

@@ -8,24 +8,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from structdb.api.options import flag, given
+from structdb.api.options import FILE_OPTIONS, flag, given
 from structdb.discovery import PLUGINS
 from structdb.metrics.registry import all_metrics
 
 if TYPE_CHECKING:
     from structdb.evaluation.config import ExperimentConfig
 
-_FILES = ("model", "stopwords", "encoder")
-
 
 def _word(name: str, value: object) -> str | None:
     """As a command line takes it; None for what exists only in this process."""
     if isinstance(value, str | PathLike):
-        is_file = name in _FILES and value not in ("keep", "drop") and os.path.exists(value)
+        is_file = name in FILE_OPTIONS and value not in ("keep", "drop") and os.path.exists(value)
         return os.path.abspath(value) if is_file else str(value)
     if isinstance(value, int | float):
         return str(value)
-    return ",".join(map(str, value)) if isinstance(value, Iterable) and name not in _FILES else None
+    return ",".join(map(str, value)) if isinstance(value, Iterable) and name not in FILE_OPTIONS else None
 
 
 def describe_call(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from structdb.arguments import names, names_or_things, one_of
+from structdb.arguments import check_seed, names, names_or_things, one_of
 from structdb.document import REFERENCE_KINDS
 from structdb.errors import UsageError
 from structdb.evaluation.items import Items
@@ -76,8 +76,7 @@ class ExperimentConfig(CorpusConfig):
         self.combine = one_of("way to combine references", self.combine, COMBINATIONS)
         if self.folds is not None and self.folds < 2:
             raise UsageError(f"--folds must be 2 or more, not {self.folds}.")
-        if not 0 <= self.seed < 2**31:
-            raise UsageError(f"--seed must be from 0 to {2**31 - 1}, not {self.seed}.")
+        check_seed(self.seed)
         if self.limit is not None and self.limit < 1:
             raise UsageError(f"--limit must be 1 or more, not {self.limit}.")
         if self.train_collection and not self.test_collection:

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from string import ascii_lowercase
 
+from structdb.loaders.numerals import roman
+
 LATIN_ADVERBS = (
     "bis", "ter", "quater", "quinquies", "sexies", "septies", "octies", "nonies", "decies", "undecies",
     "duodecies", "terdecies", "quaterdecies", "quindecies", "sexdecies", "septdecies", "octodecies",
@@ -18,9 +20,7 @@ _GREEK_NUMERALS = [ten + unit for ten in ("", "ι", "κ") for unit in _GREEK_UNI
 _GREEK = dict(zip(_GREEK_NUMERALS, ascii_lowercase, strict=False))
 _GREEK_NUMERAL = re.compile("[ικ]?(?:στ|[αβγδεζηθ])|[ικ]")
 _ROMAN_LOOK_ALIKES = str.maketrans("ІХΙΧ", "IXIX")
-_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx")
-ROMAN = [ten + unit for ten in _ROMAN_TENS for unit in _ROMAN_UNITS]  # by value
+ROMAN = ["", *map(roman, range(1, 90))]  # by value
 _ROMAN_NUMBER = re.compile(r"(?!L$)([IVXL]+)[ .\-/]?(.*)")
 _ORDINAL_MARK = re.compile(r"(?<=\d)(?:\.?[º°]|\.os?\b)|(?<=\b1)er\b")
 _SUFFIX_MARK = re.compile(r"(?<=\d)\.?[ \-/]?(?=[^\W\d])")

@@ -43,15 +43,7 @@ def places(document: Tokenized) -> list[str]:
     result: list[str] = []
     by_id: dict[tuple[int, str], str] = {}
     numbered = (-1, "")  # a numbered paragraph of an article runs on until the next one
-    for row, (section, kind, label, lead_in) in enumerate(
-        zip(
-            paragraphs.section.tolist(),
-            paragraphs.kind,
-            paragraphs.label,
-            paragraphs.lead_in.tolist(),
-            strict=True,
-        )
-    ):
+    for row, (section, kind, label, lead_in) in enumerate(paragraphs.rows()):
         if kind == "heading":
             place = names[section]
         elif kind == "recital" and _bracketed(label):

@@ -142,15 +142,7 @@ class HighlightedDocument:
         blocks: list[PageBlock] = []
         levels: list[int] = []  # of the sections opened so far; one without a name has its parent's
         indents: list[int] = []
-        for row, (section, kind, label, lead_in) in enumerate(
-            zip(
-                paragraphs.section.tolist(),
-                paragraphs.kind,
-                paragraphs.label,
-                paragraphs.lead_in.tolist(),
-                strict=True,
-            )
-        ):
+        for row, (section, kind, label, lead_in) in enumerate(paragraphs.rows()):
             own = range(starts[row], starts[row + 1])
             opens = section >= len(levels) and bool(sections.label[section] or sections.title[section])
             for new in range(len(levels), section + 1):

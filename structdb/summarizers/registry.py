@@ -11,7 +11,7 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 import numpy as np
 
-from structdb.arguments import check_name
+from structdb.arguments import check_name, check_seed
 from structdb.discovery import import_modules
 from structdb.errors import Note, UsageError
 from structdb.metrics.document_view import DocumentView, Reference, once_per_view
@@ -39,8 +39,7 @@ class Settings:
     answer: Answer | None = None  # if the user's function has been asked already
 
     def __post_init__(self) -> None:
-        if not 0 <= self.seed < 2**31:
-            raise UsageError(f"--seed must be from 0 to {2**31 - 1}, not {self.seed}.")
+        check_seed(self.seed)
 
 
 # Gives one model for each fold in the list, trained on the items of all other folds.

@@ -5,7 +5,7 @@ Rows are in reading order, and refer to each other by index within the document;
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
 from functools import cached_property
@@ -58,6 +58,10 @@ class Paragraphs(Columns):
     kind: np.ndarray
     label: np.ndarray
     lead_in: np.ndarray
+
+    def rows(self) -> Iterator[tuple[int, str, str | None, int]]:
+        """Each paragraph's section, kind, label and lead-in."""
+        return zip(self.section.tolist(), self.kind, self.label, self.lead_in.tolist(), strict=True)
 
 
 @dataclass(eq=False)

@@ -153,9 +153,8 @@ def rebuild(document: Tokenized) -> Document:
         opened = max(opened, last + 1)
 
     built: list[Paragraph] = []
-    p = document.paragraphs
-    for section, kind, label, lead_in, text in zip(
-        p.section.tolist(), p.kind, p.label, p.lead_in.tolist(), paragraph_texts(document), strict=True
+    for (section, kind, label, lead_in), text in zip(
+        document.paragraphs.rows(), paragraph_texts(document), strict=True
     ):
         is_own_heading = section >= opened and bool(sections[section].label or sections[section].title)
         open_up_to(section)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from structdb.loaders.dates import month_number
 from structdb.loaders.keys import CELEX
+from structdb.loaders.numerals import ROMAN_DIGITS, from_roman
 from structdb.text.language import get_language
 from structdb.verification.numbers import FIGURES, Numbers, alternatives
 
@@ -15,7 +16,6 @@ _SIGNS = {"EUR": "€|EUR", "USD": r"(?:US)?\$|USD", "GBP": "£|GBP", "ECU": "EC
 _CURRENCIES = ("EUR", "USD", "GBP", "ECU")
 _SAME_SPAN = {"year": ("month", 12), "week": ("day", 7), "day": ("hour", 24)}
 _DIVISIONS = {"article": "art", "recital": "rct", "annex": "anx", "chapter": "cpt"}
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _LABEL = r"(?:[0-9]{1,4}[a-z]{0,2}|(?-i:[IVXL]{1,7}[a-z]?))\b(?: ?\([^\W_]{1,4}\)){0,5}"
 _MOST_IN_RANGE = 300
 
@@ -205,11 +205,10 @@ class FactReader:
 
 def _in_figures(label: str) -> str:
     """ "4a" for "IVa"."""
-    values = [_ROMAN[letter] for letter in label if letter in _ROMAN] if label[0] in _ROMAN else []
-    total = sum(
-        -value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=False)
-    )
-    return f"{total}{label[len(values) :]}" if values else label
+    if label[0] not in ROMAN_DIGITS:
+        return label
+    numeral = "".join(letter for letter in label if letter in ROMAN_DIGITS)
+    return f"{from_roman(numeral)}{label[len(numeral) :]}"
 
 
 @cache

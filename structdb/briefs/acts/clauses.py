@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 
 from structdb.briefs.acts.articles import own_articles, references, unit_of_sentence
@@ -14,12 +13,11 @@ from structdb.law.references import CrossReference
 from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.summarizers.context.gaps import with_lead_ins
 from structdb.summarizers.context.lists import lists_of
-from structdb.summarizers.context.wording import phrase
+from structdb.summarizers.context.wording import YEAR, phrase
 
 DATE_WORDS = 260
 REPEAL_WORDS = 110
 _LAST_ARTICLES = 3
-_YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
 
 
 @once_per_view
@@ -60,7 +58,7 @@ def _likely_clauses(view: DocumentView, by_title: bool) -> list[int]:
             continue
         for head in article.heads:
             text = lowered(view)[head]
-            if _YEAR.search(text) or (
+            if YEAR.search(text) or (
                 by_title and (in_force.search(text) or (is_titled and head == article.units[0]))
             ):
                 found.append(head)

@@ -10,9 +10,10 @@ from structdb.briefs.acts.articles import Article, own_articles, references, uni
 from structdb.briefs.content import Passage
 from structdb.briefs.wording import says
 from structdb.law.definitions import definitions
-from structdb.law.provisions import article_of, provision_ids, section_ids
+from structdb.law.provisions import article_of, provision_ids
 from structdb.law.references import CrossReference
-from structdb.metrics.document_view import DocumentView, once_per_view
+from structdb.metrics.document_view import DocumentView
+from structdb.summarizers.context.pointers import section_ids_of
 from structdb.summarizers.context.quotation import Sentence
 
 MOST_TERMS = 70
@@ -131,12 +132,7 @@ def _heading(view: DocumentView, section: int) -> Sentence:
     document, sections = view.document, view.document.sections
     title, label = sections.title[section] or "", sections.label[section]
     position = int(np.argmax(document.sentence_section == section))
-    provision = _section_ids(view)[section]
+    provision = section_ids_of(view)[section]
     return Sentence(
         title, label or sections.path[section], position, len(title.split()), label, provision=provision
     )
-
-
-@once_per_view
-def _section_ids(view: DocumentView) -> list[str]:
-    return section_ids(view.document)

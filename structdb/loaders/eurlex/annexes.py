@@ -3,10 +3,10 @@
 import re
 
 from structdb.document import Paragraph, Section
+from structdb.loaders.numerals import from_roman
 
 _NUMBER = re.compile(r"(?:^| )(?:(\d{1,3})|([IVXL]{1,7}))\.?(?: |$)")
 _MOST_QUOTED = 100
-_ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 
 def merge_quoted_annexes(sections: list[Section]) -> list[Section]:
@@ -34,9 +34,4 @@ def _number(section: Section) -> int:
     match = _NUMBER.search(section.label or "") if section.kind == "annex" else None
     if not match:
         return 0
-    values = [_ROMAN[letter] for letter in match[2] or ""]
-    signed = (
-        -value if value < following else value
-        for value, following in zip(values, [*values[1:], 0], strict=False)
-    )
-    return int(match[1] or sum(signed))
+    return int(match[1] or from_roman(match[2] or ""))

@@ -46,7 +46,7 @@ def qualifiers(view: DocumentView, unit: int) -> list[Qualifier]:
         for depth in range(len(parts)):
             found += _by_provision(view).get(".".join(parts[: depth + 1]), ())
         for division in enclosing(view, view.within("article")[unit])[1:]:
-            found += _by_provision(view).get(_section_ids(view)[division], ())
+            found += _by_provision(view).get(section_ids_of(view)[division], ())
     return [qualifier for qualifier in found if qualifier.unit != unit]
 
 
@@ -128,7 +128,7 @@ def _unnamed(view: DocumentView, unit: int) -> list[Qualifier]:
 
 
 @once_per_view
-def _section_ids(view: DocumentView) -> list[str]:
+def section_ids_of(view: DocumentView) -> list[str]:
     return section_ids(view.document)
 
 

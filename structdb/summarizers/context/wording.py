@@ -13,6 +13,7 @@ from structdb.metrics.document_view import DocumentView, once_per_view
 from structdb.text.language import get_language
 
 EDGE = 100  # characters at a unit's start or end that are searched
+YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")  # not the one in an act's number
 _QUOTES = "‘’“”\"'«»„‚"
 _FINISHED = re.compile(rf"[.!?][\s{_QUOTES})\];.]*$")
 

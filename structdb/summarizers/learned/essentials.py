@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from structdb.summarizers.context.amendments import amending_articles
 from structdb.summarizers.context.lists import has_label, lists_of
 from structdb.summarizers.context.passages import passage, qualifies_previous
 from structdb.summarizers.context.scope import scope_unit
-from structdb.summarizers.context.wording import openings, phrase
+from structdb.summarizers.context.wording import YEAR, openings, phrase
 
 # The share of the budget that the summary may have used once it holds each of these.
 DATE_SHARE = 0.1
@@ -28,7 +27,6 @@ _FIRST_CHANGES = 5
 _OPENING_GROUNDS = 2  # they name the provisions at issue, and then the dispute
 _STARTS = ("transposition", "application", "entry_into_force")
 _DATE_WORDS = 16
-_YEAR = re.compile(r"(?<![\d/])(?:19|20)\d\d(?![\d/])")
 
 
 class Essential(NamedTuple):
@@ -62,7 +60,7 @@ def _start(view: DocumentView) -> Iterator[Essential]:
     lists, reason = lists_of(view), "says from when the act applies"
     for unit in ragged.owners(view.sentence_starts)[view.sentences == sentence].tolist():
         is_whole = lists.lead_in[unit] < 0 and lists.last[unit] == unit and view.text[unit].endswith(".")
-        if is_whole and view.length[unit] <= _DATE_WORDS and _YEAR.search(view.text[unit]):
+        if is_whole and view.length[unit] <= _DATE_WORDS and YEAR.search(view.text[unit]):
             yield Essential(unit, (unit,), reason, DATE_SHARE)
 
 
